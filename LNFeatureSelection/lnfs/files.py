@@ -1,0 +1,92 @@
+"""Writing files whole or not at all, and reading back those that we wrote."""
+
+import csv
+import json
+import os
+import re
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lnfs.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+# A spreadsheet runs a cell that starts like this as a formula. Leading quotes count, so that escaping can be undone.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path, with the same suffixes, that takes the place of ``path`` once it is fully written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{uuid.uuid4().hex[:8]}.{path.name}")
+    try:
+        yield temporary
+        with temporary.open("rb+") as written:
+            os.fsync(written.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def escape_cell(text: str) -> str:
+    """Keep ``text`` from being run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unescape_cell(text: str) -> str:
+    """Undo `escape_cell`."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return escape_cell(value)
+    return "" if value != value else value
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write UTF-8 CSV at full precision. None and NaN become empty cells, and text stays text in a spreadsheet."""
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_cell, header))
+        writer.writerows(map(_cell, row) for row in rows)
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    """Read a file made by `write_csv`."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = ([unescape_cell(cell) for cell in row] for row in csv.reader(file))
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    """Write indented UTF-8 JSON."""
+    with replacing(path) as temporary:
+        temporary.write_text(json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n", "utf-8")
+
+
+def read_json(path: Path, kind: str, version: int) -> dict[str, Any]:
+    """Read a JSON file whose ``format`` is ``kind`` and whose ``format_version`` is at most ``version``."""
+    try:
+        content = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: damaged, not valid JSON ({error}).") from error
+    if not isinstance(content, dict) or content.get("format") != kind:
+        raise InputError(f'{path}: not a file of this kind: its "format" should be "{kind}".')
+    found = content.get("format_version")
+    if type(found) is not int or found < 1:
+        raise InputError(f'{path}: damaged, "format_version" is {found!r}.')
+    if found > version:
+        raise InputError(
+            f"{path}: written by a newer LNFeatureSelection (format version {found}; this one reads up to {version}). "
+            "Update LNFeatureSelection to open it."
+        )
+    return content

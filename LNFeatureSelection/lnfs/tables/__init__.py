@@ -1,0 +1,1 @@
+"""Feature tables: one row a node, in memory and on disk."""
