@@ -1,0 +1,1 @@
+"""All of the module that needs Slicer. Widgets are in ``ui``; computation is in ``lnfs``."""

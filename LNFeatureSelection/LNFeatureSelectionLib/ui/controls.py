@@ -1,0 +1,98 @@
+"""Small controls that the sections share. Each shows users' text as text, never as markup."""
+
+import html
+from collections.abc import Callable
+
+import ctk
+import qt
+
+from LNFeatureSelectionLib.ui.errors import showing_errors
+
+
+def set_tip(widget: qt.QWidget, text: str) -> None:
+    """Give ``widget`` a tooltip that wraps and shows ``text`` literally."""
+    widget.setToolTip("<qt>{}</qt>".format(html.escape(text).replace("\n", "<br>")) if text else "")
+
+
+def is_dark() -> bool:
+    """Whether the application's theme is dark."""
+    return qt.QApplication.palette().color(qt.QPalette.Window).lightness() < 128
+
+
+class Button(qt.QPushButton):
+    """A button that shows its action's errors and, while disabled, says why in its tooltip."""
+
+    def __init__(self, text: str, tip: str, action: Callable[[], object]) -> None:
+        super().__init__()
+        self.text = text
+        self.reason = ""
+        self._tip = tip
+        self._action = action
+        set_tip(self, tip)
+        self.connect("clicked()", self._act)
+
+    def block(self, reason: str) -> None:
+        """Disable the button for ``reason``; empty text enables it."""
+        self.reason = reason
+        self.enabled = not reason
+        set_tip(self, reason or self._tip)
+
+    def _act(self) -> None:
+        with showing_errors():
+            self._action()
+
+
+class Label(qt.QLabel):
+    """Plain text that wraps, can be copied, never widens the panel and takes no room while empty."""
+
+    def __init__(self, text: str = "", *, warning: bool = False) -> None:
+        super().__init__()
+        self.textFormat = qt.Qt.PlainText
+        self.wordWrap = True
+        self.textInteractionFlags = qt.Qt.TextSelectableByMouse
+        self.minimumWidth = 1  # or the longest word, such as a path, would set it
+        self.text = text
+        if warning:  # translucent, so that it suits both themes
+            self.styleSheet = "QLabel { background: rgba(230, 159, 0, 60); border-radius: 3px; padding: 5px; }"
+        if not text:
+            self.hide()
+
+    def say(self, text: str) -> None:
+        """Show ``text``, or hide the label if it is empty."""
+        self.text = text
+        self.setVisible(bool(text))
+
+
+class Section(ctk.ctkCollapsibleButton):
+    """A part of the panel. Add its controls to ``body``, and override the three steps of its life as needed."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.text = title
+        self.body = qt.QVBoxLayout(self)
+
+    def enter(self) -> None:
+        """The user has switched to the module."""
+
+    def exit(self) -> None:
+        """The user has left the module."""
+
+    def cleanup(self) -> None:
+        """The module is about to be unloaded."""
+
+
+def fold(title: str, tip: str) -> ctk.ctkCollapsibleGroupBox:
+    """A closed box for expert settings. Give it a layout."""
+    box = ctk.ctkCollapsibleGroupBox()
+    box.title = title
+    box.collapsed = True
+    set_tip(box, tip)
+    return box
+
+
+def row(*widgets: qt.QWidget) -> qt.QHBoxLayout:
+    """A layout with ``widgets`` side by side."""
+    layout = qt.QHBoxLayout()
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
