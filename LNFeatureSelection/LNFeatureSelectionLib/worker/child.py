@@ -1,0 +1,32 @@
+"""The worker's entry. It runs in the job's private folder, which holds the request and takes the progress."""
+
+import json
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from LNFeatureSelectionLib.worker.tree import join_tree
+
+PROGRESS = "progress.jsonl"
+
+
+def _bypass_launcher() -> None:
+    """Make the pool start the real interpreter. Through the launcher, its processes do not get their pipes."""
+    executable = Path(sys.executable)
+    real = executable.with_stem("python-real")
+    if real.is_file():
+        sys.executable = sys._base_executable = str(real)  # type: ignore[attr-defined]
+
+
+def main(request: dict[str, Any]) -> int:
+    """Call the requested function with its arguments and a progress function, and return its exit status."""
+    join_tree()
+    _bypass_launcher()
+    with Path(PROGRESS).open("a", encoding="ascii") as file:
+
+        def progress(stage: str, done: int, total: int) -> None:
+            print(json.dumps([stage, int(done), int(total)]), file=file, flush=True)
+
+        function = getattr(import_module(request["module"]), request["function"])
+        return function(*request["arguments"], progress)
