@@ -44,6 +44,10 @@ class Grid:
         """The fractional indices of positions, one a row."""
         return (np.asarray(points) - self.origin) @ np.linalg.inv(self.direction).T / self.spacing
 
+    def start(self, crop: sitk.Image) -> NDArray[np.int_]:
+        """The index of the first voxel of a crop on this grid."""
+        return np.rint(self.indices(crop.GetOrigin())).astype(int)
+
     def image(self, array: NDArray[Any], start: ArrayLike = (0, 0, 0)) -> sitk.Image:
         """``array`` as an image whose first voxel lies at index ``start``."""
         image = sitk.GetImageFromArray(array.view(np.uint8) if array.dtype == bool else array, isVector=False)

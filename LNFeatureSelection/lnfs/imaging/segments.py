@@ -40,6 +40,9 @@ class Segment:
     mask: "sitk.Image | None" = None
     """A 0/1 crop on the file's own grid. None if the voxels were not read, or if there is a `problem`."""
     problem: Problem | None = None
+    color: tuple[float, ...] = (0.5, 0.68, 0.5)
+    other_tags: dict[str, str] = field(default_factory=dict)
+    """Slicer's and other modules' tags, kept so that a file can be written back."""
 
     @classmethod
     def unnamed(cls, value: int, layer: int = 0) -> "Segment":
@@ -84,10 +87,12 @@ def _slicer_segment(path: Path, notes: dict[str, str], index: int) -> Segment:
     try:
         value = int(note("LabelValue", WHOLE_LAYER))
         layer = int(note("Layer", index if value == WHOLE_LAYER else 0))
+        color = tuple(map(float, note("Color").split())) or Segment.color
     except ValueError as error:
-        raise damaged(path, f"the layer or label value of segment {name!r} is not a whole number") from error
-    tags = dict(tag.partition(":")[::2] for tag in note("Tags").split("|"))
-    return Segment(note("ID"), name, value, layer, NodeTag.decode(tags.get(TAG_KEY, ""), f"{path}, segment {name!r}"))
+        raise damaged(path, f"the layer, label value or colour of segment {name!r} is not a number") from error
+    tags = dict(tag.partition(":")[::2] for tag in note("Tags").split("|") if tag)
+    tag = NodeTag.decode(tags.pop(TAG_KEY, ""), f"{path}, segment {name!r}")
+    return Segment(note("ID"), name, value, layer, tag, color=color, other_tags=tags)
 
 
 def with_unnamed(declared: Sequence[Segment], keys: Iterable[str]) -> list[Segment]:

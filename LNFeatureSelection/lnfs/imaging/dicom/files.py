@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -88,11 +88,14 @@ def _is_slice(dataset: FileDataset) -> bool:
     return placed and dataset.get("Modality") not in _NOT_SCANS and "LOCALIZER" not in (dataset.get("ImageType") or ())
 
 
-def find_series(path: Path) -> dict[Path, FileDataset]:
-    """The files of the one series in the folder ``path``, or of the series that the file ``path`` belongs to."""
+def find_series(path: Path, files: Sequence[Path] | None = None) -> dict[Path, FileDataset]:
+    """The files of the one series in the folder ``path``, or of the series that the file ``path`` belongs to.
+
+    It is sought among ``files``, by default those of that folder.
+    """
     series: dict[str, dict[Path, FileDataset]] = defaultdict(dict)
     seen = set()
-    for file in sorted(neighbours(path), key=lambda file: file != path):
+    for file in sorted(files or neighbours(path), key=lambda file: file != path):
         dataset = open_dicom(file)
         with parsing(file):
             if dataset is None or not _is_slice(dataset):

@@ -1,5 +1,6 @@
 """Reading a DICOM series as a volume, or refusing one that is not a regular stack."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,12 @@ from lnfs.imaging.grid import Grid, check_size
 from lnfs.imaging.volumes import itk_paths
 
 
-def read_series(path: Path) -> sitk.Image:
-    """Read the series in the folder ``path``, or the one that the file ``path`` belongs to, in rescaled units."""
-    series = find_series(path)
+def read_series(path: Path, among: Sequence[Path] | None = None) -> sitk.Image:
+    """Read the series in the folder ``path``, or the one that the file ``path`` belongs to, in rescaled units.
+
+    ``among`` lists the files to consider, if they are not those of that folder.
+    """
+    series = find_series(path, among)
     planes = {file: _plane(file, dataset) for file, dataset in series.items()}
     first = next(iter(series.values()))
     shape = (len(series), first.Rows, first.Columns)
