@@ -1,0 +1,168 @@
+"""Every feature, by class and in pyradiomics' order, with one plain sentence on what it measures."""
+
+from collections.abc import Iterable
+
+FEATURES: dict[str, dict[str, str]] = {
+    "shape": {
+        "Compactness1": "The volume set against the surface, highest for a ball and lower for a long or ragged node.",
+        "Compactness2": "Sphericity cubed: 1 for a ball and lower for a long or ragged node.",
+        "Elongation": "The node's width over its length: near 1 when it is round and near 0 when it is long and thin.",
+        "Flatness": "The node's thickness over its length: near 1 when it is round and near 0 when it is flat.",
+        "LeastAxisLength": "The length of the shortest axis of the ellipsoid that best fits the node.",
+        "MajorAxisLength": "The length of the longest axis of the ellipsoid that best fits the node.",
+        "Maximum2DDiameterColumn": "The longest diameter within a plane that is coronal in an axial scan.",
+        "Maximum2DDiameterRow": "The longest diameter within a plane that is sagittal in an axial scan.",
+        "Maximum2DDiameterSlice": "The longest diameter within the plane of the scan's slices, usually axial.",
+        "Maximum3DDiameter": "The longest diameter of the node in any direction.",
+        "MeshVolume": "The volume inside a surface laid over the node.",
+        "MinorAxisLength": "The length of the second axis of the ellipsoid that best fits the node.",
+        "SphericalDisproportion": "The node's surface over that of a ball of equal volume: 1 for a ball, else more.",
+        "Sphericity": "How closely the node resembles a ball: 1 for a ball and lower for a long or ragged node.",
+        "SurfaceArea": "The area of the node's outer surface.",
+        "SurfaceVolumeRatio": "Surface area for each unit of volume, high for small, flat or ragged nodes.",
+        "VoxelVolume": "The node's volume, found by counting its voxels.",
+    },
+    "shape2D": {
+        "Elongation": "Width over length of the largest axial section: near 1 when it is round.",
+        "MajorAxisLength": "The length of the longest axis of the ellipse that best fits the largest axial section.",
+        "MaximumDiameter": "The longest diameter of the largest axial section.",
+        "MeshSurface": "The area inside the outline of the largest axial section.",
+        "MinorAxisLength": "The length of the second axis of the ellipse that best fits the largest axial section.",
+        "Perimeter": "The length of the outline of the largest axial section.",
+        "PerimeterSurfaceRatio": "Outline for each unit of area, high when the largest section is small or ragged.",
+        "PixelSurface": "The area of the largest axial section, found by counting its pixels.",
+        "SphericalDisproportion": "The largest axial section's outline over that of a circle of equal area.",
+        "Sphericity": "How closely the largest axial section resembles a circle, which scores 1.",
+    },
+    "firstorder": {
+        "10Percentile": "The value that the darkest tenth of the node stays below.",
+        "90Percentile": "The value that the brightest tenth of the node stays above.",
+        "Energy": "The sum of all squared voxel values, which grows with the node's size and its distance from zero.",
+        "Entropy": "How mixed the node's grey levels are, wherever they lie: low for a homogeneous node.",
+        "InterquartileRange": "The spread of the middle half of the voxel values.",
+        "Kurtosis": "How far a few voxels stand out from the rest, being much darker or brighter.",
+        "Maximum": "The value of the brightest voxel.",
+        "MeanAbsoluteDeviation": "How far a voxel's value lies from the node's mean, on average.",
+        "Mean": "The average voxel value, which on a plain CT image is the mean attenuation.",
+        "Median": "The middle voxel value: half of the node is darker and half is brighter.",
+        "Minimum": "The value of the darkest voxel.",
+        "Range": "The difference between the brightest and the darkest voxel.",
+        "RobustMeanAbsoluteDeviation": "The average distance from the mean, without the darkest and brightest tenths.",
+        "RootMeanSquared": "The typical distance of the voxel values from zero.",
+        "Skewness": "How lopsided the histogram is: negative with a tail of dark voxels, positive with a bright one.",
+        "StandardDeviation": "The spread of the voxel values around their mean.",
+        "TotalEnergy": "The sum of all squared voxel values times the volume of a voxel, which grows with node size.",
+        "Uniformity": "The chance that two voxels picked at random share a grey level: high for a homogeneous node.",
+        "Variance": "The spread of the voxel values around their mean, as the standard deviation squared.",
+    },
+    "glcm": {
+        "Autocorrelation": "High when neighbouring voxels are both much brighter than the node's darkest part.",
+        "ClusterProminence": "High when some patches are far darker or brighter than the rest of the node.",
+        "ClusterShade": "Whether the patches that stand out are bright (positive) or dark (negative).",
+        "ClusterTendency": "How strongly voxels gather into darker and brighter patches.",
+        "Contrast": "How much neighbouring voxels differ, with large steps counting most.",
+        "Correlation": "How well a voxel's grey level predicts its neighbour's: near 1 for gradual change.",
+        "DifferenceAverage": "The average step in grey level between neighbouring voxels.",
+        "DifferenceEntropy": "How unpredictable the steps in grey level between neighbouring voxels are.",
+        "DifferenceVariance": "How much the steps in grey level between neighbouring voxels vary in size.",
+        "Id": "Local smoothness: high when neighbouring voxels are alike.",
+        "Idm": "Local smoothness, with large steps between neighbouring voxels lowering it sharply.",
+        "Idmn": "Local smoothness relative to the node's range of grey levels, lowered mainly by large steps.",
+        "Idn": "Local smoothness relative to the node's range of grey levels.",
+        "Imc1": "How much a voxel tells about its neighbour: 0 for pure noise, towards -1 for a fixed pattern.",
+        "Imc2": "How much a voxel tells about its neighbour: 0 for pure noise, towards 1 for a fixed pattern.",
+        "InverseVariance": "High when neighbouring voxels often differ, but only slightly.",
+        "JointAverage": "The average grey level of neighbouring voxels, counted up from the node's darkest.",
+        "JointEnergy": "High when a few pairings of grey levels make up most of the node.",
+        "JointEntropy": "How varied the pairings of neighbouring grey levels are: high for a heterogeneous node.",
+        "MCC": "The strongest link of any form between the grey levels of neighbouring voxels, from 0 to 1.",
+        "MaximumProbability": "The share of the commonest pairing of neighbouring grey levels.",
+        "SumAverage": "The average sum of two neighbouring grey levels, which is twice the joint average.",
+        "SumEntropy": "How varied the combined brightness of neighbouring voxels is across the node.",
+        "SumSquares": "The spread of the grey levels of voxels that have a neighbour in the node.",
+    },
+    "gldm": {
+        "DependenceEntropy": "How varied the node is, both in grey level and in how many neighbours match a voxel.",
+        "DependenceNonUniformity": "High when many voxels match equally many neighbours; it grows with node size.",
+        "DependenceNonUniformityNormalized": "High when most voxels match equally many neighbours, at any node size.",
+        "DependenceVariance": "How much the number of matching neighbours varies, as when smooth and grainy parts mix.",
+        "GrayLevelNonUniformity": "High when many voxels share a few grey levels; it grows with node size.",
+        "GrayLevelVariance": "The spread of the voxels' grey levels.",
+        "HighGrayLevelEmphasis": "High when much of the node is far brighter than its darkest part.",
+        "LargeDependenceEmphasis": "High when voxels match many of their neighbours, as in smooth tissue.",
+        "LargeDependenceHighGrayLevelEmphasis": "High when the node has smooth, bright areas.",
+        "LargeDependenceLowGrayLevelEmphasis": "High when the node has smooth, dark areas.",
+        "LowGrayLevelEmphasis": "High when much of the node is about as dark as its darkest part.",
+        "SmallDependenceEmphasis": "High when voxels match few of their neighbours, as in grainy tissue.",
+        "SmallDependenceHighGrayLevelEmphasis": "High when the node has grainy, bright areas.",
+        "SmallDependenceLowGrayLevelEmphasis": "High when the node has grainy, dark areas.",
+    },
+    "glrlm": {
+        "GrayLevelNonUniformity": "High when many streaks of equal voxels share a grey level; it grows with node size.",
+        "GrayLevelNonUniformityNormalized": "High when most streaks of equal voxels share a few grey levels.",
+        "GrayLevelVariance": "How much streaks of equal voxels differ from each other in grey level.",
+        "HighGrayLevelRunEmphasis": "High when streaks of equal voxels are mostly bright.",
+        "LongRunEmphasis": "High when equal voxels form long streaks, as in a coarse or smooth texture.",
+        "LongRunHighGrayLevelEmphasis": "High when the node has long, bright streaks.",
+        "LongRunLowGrayLevelEmphasis": "High when the node has long, dark streaks.",
+        "LowGrayLevelRunEmphasis": "High when streaks of equal voxels are mostly dark.",
+        "RunEntropy": "How varied the streaks of equal voxels are in length and grey level.",
+        "RunLengthNonUniformity": "High when many streaks of equal voxels are equally long; it grows with node size.",
+        "RunLengthNonUniformityNormalized": "High when most streaks of equal voxels are equally long.",
+        "RunPercentage": "The number of streaks for each voxel: near 1 when the grey level changes at every step.",
+        "RunVariance": "How much streaks of equal voxels differ in length.",
+        "ShortRunEmphasis": "High when equal voxels form only short streaks, as in a fine texture.",
+        "ShortRunHighGrayLevelEmphasis": "High when the node has short, bright streaks.",
+        "ShortRunLowGrayLevelEmphasis": "High when the node has short, dark streaks.",
+    },
+    "glszm": {
+        "GrayLevelNonUniformity": "High when many uniform patches share a grey level; it grows with node size.",
+        "GrayLevelNonUniformityNormalized": "High when most uniform patches share a few grey levels.",
+        "GrayLevelVariance": "How much uniform patches differ from each other in grey level.",
+        "HighGrayLevelZoneEmphasis": "High when uniform patches are mostly bright.",
+        "LargeAreaEmphasis": "High when the node has large uniform patches.",
+        "LargeAreaHighGrayLevelEmphasis": "High when the node has large, bright uniform patches.",
+        "LargeAreaLowGrayLevelEmphasis": "High when the node has large, dark uniform patches.",
+        "LowGrayLevelZoneEmphasis": "High when uniform patches are mostly dark.",
+        "SizeZoneNonUniformity": "High when many uniform patches are equally large; it grows with node size.",
+        "SizeZoneNonUniformityNormalized": "High when most uniform patches are equally large.",
+        "SmallAreaEmphasis": "High when uniform patches are mostly tiny, as in a speckled node.",
+        "SmallAreaHighGrayLevelEmphasis": "High when the node has many small, bright specks.",
+        "SmallAreaLowGrayLevelEmphasis": "High when the node has many small, dark specks.",
+        "ZoneEntropy": "How varied the uniform patches are in size and grey level: high for a heterogeneous node.",
+        "ZonePercentage": "The number of uniform patches for each voxel: high for a finely speckled node.",
+        "ZoneVariance": "How much uniform patches differ in size.",
+    },
+    "ngtdm": {
+        "Busyness": "High when the grey level swings quickly from a voxel to its surroundings.",
+        "Coarseness": "High when voxels differ little from their surroundings; it falls as the node grows.",
+        "Complexity": "High when the node has many grey levels and many abrupt changes between them.",
+        "Contrast": "High when the grey levels span a wide range and voxels stand out from their surroundings.",
+        "Strength": "High when the node has a few coarse structures that stand out clearly.",
+    },
+}
+
+SHAPE_CLASSES = ("shape", "shape2D")
+ALL_FEATURES = tuple(f"{group}_{name}" for group, names in FEATURES.items() for name in names)
+DEPRECATED = frozenset(
+    {
+        "shape_Compactness1",
+        "shape_Compactness2",
+        "shape_SphericalDisproportion",
+        "shape2D_SphericalDisproportion",
+        "firstorder_StandardDeviation",
+    }
+)
+FEATURE_SETS = {
+    "default": tuple(name for name in ALL_FEATURES if name not in DEPRECATED and not name.startswith("shape2D")),
+    "paper": ALL_FEATURES,
+}
+
+
+def by_class(features: Iterable[str]) -> dict[str, list[str]]:
+    """Group names such as ``glcm_Idm`` as ``{"glcm": ["Idm"]}``."""
+    groups: dict[str, list[str]] = {}
+    for feature in features:
+        group, name = feature.split("_")
+        groups.setdefault(group, []).append(name)
+    return groups
