@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lnfs.tables.feature_table import Exclusion
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -22,9 +24,40 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class ScanFiles:
+    """A scan and the mask files that belong to it, if any."""
+
+    patient: str
+    scan: str
+    image: Path
+    masks: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
 class Cohort:
     """The entries of a cohort table or of a folder of patients."""
 
     source: Path
     entries: tuple[Entry, ...]
     synthetic: bool = False
+    unsegmented: tuple[ScanFiles, ...] = ()
+    """Scans that have no segmentation yet."""
+
+    def exclusions(self) -> tuple[Exclusion, ...]:
+        """One exclusion for each scan that has no segmentation."""
+        return tuple(Exclusion("node", "", "scan not segmented", "", s.patient, s.scan) for s in self.unsegmented)
+
+    def pairing(self) -> list[str]:
+        """Which masks go with which image, one line for each scan, for the user to check before a run."""
+        folder = self.source if self.source.is_dir() else self.source.parent
+
+        def short(path: Path) -> str:
+            return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+
+        masks: dict[tuple[str, Path], dict[str, None]] = {(s.patient, s.image): {} for s in self.unsegmented}
+        for entry in self.entries:
+            masks.setdefault((entry.patient, entry.image), {})[short(entry.segmentation)] = None
+        return [
+            f"{patient}: {short(image)} with {', '.join(names) or 'no segmentation'}"
+            for (patient, image), names in sorted(masks.items())
+        ]

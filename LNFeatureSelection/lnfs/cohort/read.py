@@ -1,0 +1,145 @@
+"""Reading a cohort from a table, a study or a folder of patients."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from pathlib import Path
+
+from lnfs.cohort.classes import read_classes
+from lnfs.cohort.entries import Cohort, Entry, ScanFiles
+from lnfs.cohort.patients import read_patients, unify
+from lnfs.errors import InputError
+from lnfs.files import PathLike
+from lnfs.tables.identity import class_column, mask_value_column, patient_column
+from lnfs.tables.options import InputOptions
+from lnfs.tables.roles import is_pyradiomics
+from lnfs.tables.sheet import Sheet, read_sheet
+from lnfs.tables.words import listed, name_key, plain_number
+
+COHORT_TABLE = "cohort.csv"
+SYNTHETIC_MARK = "SYNTHETIC.txt"
+_SEGMENT = ("segment", "segmentid", "segmentname", "maskvalue", "labelvalue")
+
+
+def read_cohort(path: PathLike, options: InputOptions | None = None, *, check_files: bool = True) -> Cohort:
+    """Read a cohort table, a pyradiomics batch table, a folder that holds ``cohort.csv``, or a folder of patients."""
+    path = cohort_source(path)
+    if not path.is_dir():
+        return cohort_in(read_sheet(path), options or InputOptions(), check_files=check_files)
+    from lnfs.cohort.folder import list_scans
+
+    scans = list_scans(path)
+    entries = [Entry(s.patient, s.scan, s.image, mask, place=str(mask)) for s in scans for mask in s.masks]
+    return Cohort(path, tuple(entries), (path / SYNTHETIC_MARK).is_file(), tuple(s for s in scans if not s.masks))
+
+
+def cohort_source(path: PathLike) -> Path:
+    """The cohort table of a folder that has one; otherwise ``path``."""
+    path = Path(path).expanduser()
+    tables = [file for file in path.iterdir() if file.name.lower() == COHORT_TABLE] if path.is_dir() else []
+    return tables[0] if tables else path
+
+
+def is_cohort(sheet: Sheet) -> bool:
+    """Whether the sheet lists images to measure. pyradiomics' output lists them too, but beside their features."""
+    roles = set(sheet.roles.values())
+    if not roles & {"image", "segmentation"} or any(map(is_pyradiomics, sheet.header)):
+        return False
+    fractions = [cell for cell in sheet.rows[0] if cell.replace(",", ".").partition(".")[2].isdecimal()]
+    return 2 * len(fractions) < len(sheet.header)
+
+
+def resolve(cell: str, folder: Path) -> Path:
+    """The file that a cell names, with Windows' backslashes and either Unicode form of accents."""
+    text = cell.strip('"').replace("\\", "/")
+    paths = [folder / os.path.expanduser(unicodedata.normalize(form, text)) for form in ("NFC", "NFD")]  # noqa: PTH111
+    return next(filter(os.path.exists, paths), paths[0])
+
+
+def cohort_in(sheet: Sheet, options: InputOptions, *, check_files: bool = True) -> Cohort:
+    """The cohort that a sheet lists."""
+    source = Path(sheet.source).absolute()
+    names = _columns(sheet, options)
+    cells = {role: sheet.columns[name] if name else ("",) * len(sheet.rows) for role, name in names.items()}
+    patients = read_patients(cells["patient"], sheet.places) if names["patient"] else cells["patient"]
+    classes = read_classes(cells["class"], sheet.places)
+    if "" in cells["image"]:
+        raise InputError(f"{sheet.place(cells['image'].index(''))}: the row names no image.")
+    files = {cell: resolve(cell, source.parent) for cell in {*cells["image"], *cells["segmentation"]} if cell}
+    if check_files:
+        _check_files(sheet, files, cells["image"], cells["segmentation"])
+    images = [files[cell] for cell in cells["image"]]
+    _check_owners(sheet, patients, images)
+    scans = _scans(sheet, patients, unify(cells["scan"]), images)
+    others = [name for name in sheet.header if name not in names.values()]
+    entries, unsegmented = [], []
+    for row, mask in enumerate(cells["segmentation"]):
+        scan = patients[row], scans[row], images[row]
+        segment = cells["segment"][row]
+        if names["segment"] == mask_value_column(sheet):
+            segment = plain_number(segment) or "1" * bool(names["segment"])  # pyradiomics' default
+        if mask:
+            columns = {name: sheet.columns[name][row] for name in others}
+            entries.append(Entry(*scan, files[mask], segment, classes[row], sheet.place(row), columns))
+        elif classes[row] or cells["segment"][row]:
+            raise InputError(f"{sheet.place(row)}: the row is about a node, but names no segmentation.")
+        else:
+            unsegmented.append(ScanFiles(*scan))
+    return Cohort(source, tuple(entries), (source.parent / SYNTHETIC_MARK).is_file(), tuple(dict.fromkeys(unsegmented)))
+
+
+def _columns(sheet: Sheet, options: InputOptions) -> dict[str, str | None]:
+    found = {
+        "image": sheet.having("image"),
+        "segmentation": sheet.having("segmentation"),
+        "segment": [name for name in sheet.header if name_key(name) in _SEGMENT and any(sheet.columns[name])],
+    }
+    if not found["segment"] and (mask_value := mask_value_column(sheet)) and mask_value != options.class_column:
+        found["segment"] = [mask_value]
+    for role, candidates in found.items():
+        if len(candidates) > 1:
+            raise InputError(f"{sheet.source}: {listed(candidates)} could each be the {role} column. Keep one.")
+    if not found["image"]:
+        raise InputError(
+            f"{sheet.source}: no image column. A cohort table has the columns patient, image and segmentation; "
+            f"this one has {listed(sheet.header)}."
+        )
+    return {role: next(iter(candidates), None) for role, candidates in found.items()} | {
+        "patient": patient_column(sheet, options.patient_column),
+        "scan": next(iter(sheet.having("scan")), None),
+        "class": class_column(sheet, options.class_column),
+    }
+
+
+def _check_files(sheet: Sheet, files: dict[str, Path], *columns: tuple[str, ...]) -> None:
+    absent = {cell for cell, path in files.items() if not os.path.exists(path)}  # noqa: PTH110 - never raises
+    lines = {}
+    for row, cells in enumerate(zip(*columns, strict=True)):
+        lines |= {cell: sheet.lines[row] for cell in cells if cell in absent and cell not in lines}
+    if lines:
+        first = [f"line {line}: {cell!r}" for cell, line in list(lines.items())[:5]]
+        more = f"; and {len(lines) - len(first)} more" if len(lines) > len(first) else ""
+        raise InputError(
+            f"{sheet.source}: files not found ({'; '.join(first)}{more}). Paths start at the table's folder."
+        )
+
+
+def _check_owners(sheet: Sheet, patients: tuple[str, ...], images: list[Path]) -> None:
+    first: dict[str, int] = {}
+    for row, image in enumerate(images):
+        earlier = first.setdefault(os.path.normcase(os.path.normpath(image)), row)
+        if patients[earlier] != patients[row]:
+            raise InputError(
+                f"{sheet.place(row)}: this image belongs to {patients[row]!r} here, "
+                f"but to {patients[earlier]!r} on line {sheet.lines[earlier]}."
+            )
+
+
+def _scans(sheet: Sheet, patients: tuple[str, ...], given: tuple[str, ...], images: list[Path]) -> list[str]:
+    """The name of each row's scan. Unnamed scans of one patient are told apart by their files."""
+    unnamed = defaultdict(set)
+    for patient, scan, image in zip(patients, given, images, strict=True):
+        if not scan:
+            unnamed[patient].add(image)
+    stand_in = sheet.columns[sheet.having("image")[0]]
+    return [scan or (stand_in[row] if len(unnamed[patients[row]]) > 1 else "") for row, scan in enumerate(given)]

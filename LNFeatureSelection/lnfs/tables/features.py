@@ -1,0 +1,118 @@
+"""Deciding which columns of a sheet are features."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lnfs.errors import InputError
+from lnfs.tables.feature_table import Exclusion
+from lnfs.tables.numbers import Numbers
+from lnfs.tables.roles import is_bookkeeping, is_diagnostic, is_pyradiomics
+from lnfs.tables.sheet import Sheet
+from lnfs.tables.words import counted, fold, listed
+
+_NOT_RADIOMIC = "not a pyradiomics feature"
+
+
+@dataclass
+class Features:
+    """The features of a sheet by name, and what became of the other columns."""
+
+    values: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    excluded: list[Exclusion] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_features(
+    sheet: Sheet,
+    numbers: Numbers,
+    taken: Collection[str],
+    include: Sequence[str],
+    known: Collection[str],
+    joined: Collection[str],
+) -> Features:
+    """Sort the columns that are not ``taken`` into features and the rest.
+
+    ``known`` are features for certain. ``joined`` came with the classes, and are features only if included.
+    """
+    free = [name for name in sheet.header if name not in taken]
+    included = _included(sheet, free, include)
+    radiomic = {name for name in free if is_pyradiomics(name)}
+    _check_spellings(sheet, radiomic)
+    certain = radiomic | included | set(known)
+    found = Features()
+    for name in free:
+        on_request = bool(radiomic or known) or name in joined
+        outcome = numbers.read(name) if name in certain else _judge(sheet, numbers, name, on_request)
+        if isinstance(outcome, str):
+            found.excluded.append(Exclusion("column", name, outcome))
+        elif not np.isfinite(outcome).any() and name not in known:
+            found.excluded.append(Exclusion("column", name, "no values"))
+        else:
+            found.values[name] = outcome
+    if not found.values:
+        raise InputError(f"{sheet.source}: no column holds features. The columns are {listed(sheet.header)}.")
+    _check_rows_are_whole(sheet, found.values)
+    if infinite := sum(np.count_nonzero(np.isinf(column)) for column in found.values.values()):
+        found.values = {name: np.where(np.isinf(column), np.nan, column) for name, column in found.values.items()}
+        found.notes.append(f"Taken as missing: {counted(infinite, 'infinite value')}.")
+    if others := [exclusion.name for exclusion in found.excluded if exclusion.reason == _NOT_RADIOMIC]:
+        found.notes.append(f"Numeric columns left out, unless --include names them: {listed(others)}.")
+    return found
+
+
+def _judge(sheet: Sheet, numbers: Numbers, name: str, on_request: bool) -> NDArray[np.float64] | str:
+    """The values of a column that is a feature, or the reason why it is none."""
+    if is_diagnostic(name):
+        return "diagnostics"
+    if name in sheet.roles:
+        return "class-like column" if sheet.roles[name] == "class" else "identifier"
+    if not numbers.is_numeric(name):
+        return "text"
+    if is_bookkeeping(name) and not any(mark in cell.rstrip("0")[:-1] for cell in sheet.columns[name] for mark in ".,"):
+        return "identifier"
+    if on_request:
+        return _NOT_RADIOMIC
+    values = numbers.read(name)
+    return "row number" if _counts_rows(values) else values
+
+
+def _counts_rows(values: NDArray[np.float64]) -> bool:
+    """Whether these are the numbers 1 to n in any order, or whole numbers that rise through a long table."""
+    if len(values) < 5 or not np.isfinite(values).all() or (values != np.round(values)).any():
+        return False
+    return bool((np.diff(np.sort(values)) == 1).all() or (len(values) >= 20 and (np.diff(values) > 0).all()))
+
+
+def _included(sheet: Sheet, free: Sequence[str], include: Sequence[str]) -> set[str]:
+    included = set()
+    for wanted in include:
+        names = [name for name in free if "*" in wanted and fnmatchcase(fold(name), fold(wanted))]
+        names = [name for name in names if name not in sheet.roles and not is_diagnostic(name)] or [sheet.named(wanted)]
+        if names[0] not in free or sheet.roles.get(names[0]) in ("patient", "identifier") or is_diagnostic(names[0]):
+            raise InputError(
+                f"{sheet.source}: {names[0]!r} cannot be a feature: classes, identifiers, diagnostics "
+                "and the short axis, which is a baseline, never are."
+            )
+        included.update(names)
+    return included
+
+
+def _check_spellings(sheet: Sheet, names: Collection[str]) -> None:
+    counts = Counter(map(fold, names))
+    if twins := sorted(name for name in names if counts[fold(name)] > 1):
+        raise InputError(f"{sheet.source}: {listed(twins)} name the same feature. Remove the extra columns.")
+
+
+def _check_rows_are_whole(sheet: Sheet, features: Collection[str]) -> None:
+    at = [at for at, name in enumerate(sheet.header) if name in features]
+    for row, count in sheet.ragged:
+        if at[0] < count < len(sheet.header) and (count <= at[-1] or row == len(sheet.rows) - 1):
+            raise InputError(
+                f"{sheet.place(row)}: {count} cells, but the header names {len(sheet.header)} columns. "
+                "Is the file cut short, or a cell left out?"
+            )

@@ -1,0 +1,117 @@
+"""From a sheet of text to a feature table."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lnfs.cohort.classes import read_classes
+from lnfs.cohort.patients import read_patients, unify
+from lnfs.errors import InputError
+from lnfs.tables.feature_table import Exclusion, FeatureTable
+from lnfs.tables.features import read_features
+from lnfs.tables.identity import class_column, mask_value_column, no_patient_error, patient_column
+from lnfs.tables.join import Joined, join_classes
+from lnfs.tables.numbers import Numbers
+from lnfs.tables.options import InputOptions
+from lnfs.tables.roles import is_diagnostic
+from lnfs.tables.sheet import Sheet, read_sheet
+from lnfs.tables.words import counted, is_missing, listed
+
+
+def build_table(sheet: Sheet, options: InputOptions, known: Collection[str] = ()) -> FeatureTable:
+    """The feature table in ``sheet``, rows in their order. ``known`` names columns that are features for certain."""
+    joined = join_classes(sheet, read_sheet(options.classes), options) if options.classes else Joined(sheet, options)
+    sheet, options = joined.sheet, joined.options
+    class_name, patient_name = class_column(sheet, options.class_column), patient_column(sheet, options.patient_column)
+    if class_name is not None and class_name == patient_name:
+        raise InputError(f"{sheet.source}: {class_name!r} cannot be both the class and the patient column.")
+    scan_name, node_name, axis_name = _name_columns(sheet, (class_name, patient_name))
+    taken = {class_name, patient_name, scan_name, node_name, axis_name} - {None}
+    taken = {name for name in sheet.header if name in taken or (name in sheet.roles and not any(sheet.columns[name]))}
+
+    numbers = Numbers(sheet, [name for name in sheet.header if name not in taken or name == axis_name])
+    features = read_features(sheet, numbers, taken, options.include, known, joined.added)
+    patients, notes = _patients(sheet, patient_name, options)
+    short_axis = numbers.read(axis_name) if axis_name else np.array([np.nan])
+    table = FeatureTable(
+        patients=patients,
+        scans=unify(sheet.columns[scan_name]) if scan_name else ("",) * len(patients),
+        nodes=sheet.columns[node_name] if node_name else _row_names(sheet),
+        classes=_classes(sheet, class_name, options),
+        names=tuple(features.values),
+        values=np.column_stack(list(features.values.values())),
+        short_axis=np.where(np.isinf(short_axis), np.nan, short_axis) if np.isfinite(short_axis).any() else None,
+        columns={left.name: sheet.columns[left.name] for left in features.excluded if not is_diagnostic(left.name)},
+        excluded=(*features.excluded, *joined.excluded),
+        notes=(*notes, *joined.notes, *features.notes),
+    )
+    return _without_blank_rows(table, sheet)
+
+
+def _name_columns(sheet: Sheet, taken: Collection[str | None]) -> list[str | None]:
+    """The columns of scan, node and short axis."""
+    names = [name for name in sheet.having("identifier") if not name.startswith("Unnamed") or not _counts(sheet, name)]
+    choices = (sheet.having("scan"), sheet.having("node") + names, sheet.having("short axis"))
+    return [next((name for name in found if name not in taken), None) for found in choices]
+
+
+def _counts(sheet: Sheet, name: str) -> bool:
+    return all(map(str.isdecimal, sheet.columns[name]))
+
+
+def _row_names(sheet: Sheet) -> tuple[str, ...]:
+    return tuple(f"row {number}" for number in range(1, len(sheet.rows) + 1))
+
+
+def _classes(sheet: Sheet, name: str | None, options: InputOptions) -> tuple[str, ...]:
+    classes = read_classes(sheet.columns[name], sheet.places) if name else ("",) * len(sheet.rows)
+    if name is None and not options.for_prediction:
+        mask_value = mask_value_column(sheet)
+        aside = f" ({mask_value!r} is pyradiomics' mask value)" if mask_value else ""
+        raise InputError(
+            f"{sheet.source}: no column holds classes{aside}. Fill in a column named class, name another with "
+            "--class-column, or give a second table with --classes."
+        )
+    return classes
+
+
+def _patients(sheet: Sheet, name: str | None, options: InputOptions) -> tuple[tuple[str, ...], list[str]]:
+    """The patient of each row, and notes on how it was decided."""
+    if name is None and options.independent_rows:
+        return _independent_patients(sheet)
+    if name is None and not options.for_prediction:
+        raise no_patient_error(sheet)
+    cells: Sequence[str] = sheet.columns[name] if name else ("",) * len(sheet.rows)
+    if options.for_prediction:
+        return unify(["" if is_missing(cell) else cell for cell in cells]), []
+    patients = read_patients(cells, sheet.places)
+    respelt = {patient for patient, cell in zip(patients, cells, strict=True) if patient != cell}
+    notes = [f"Names that differ only in case, spaces or zeros were joined for {counted(len(respelt), 'patient')}."]
+    return patients, notes if respelt else []
+
+
+def _independent_patients(sheet: Sheet) -> tuple[tuple[str, ...], list[str]]:
+    """A patient for each row, unless the table itself shows that rows belong together."""
+    for name in sheet.having("identifier") + sheet.having("image"):
+        cells = [cell for cell in unify(sheet.columns[name]) if cell]
+        if len(set(cells)) < len(cells) and not (name.startswith("Unnamed") and _counts(sheet, name)):
+            repeated = next(cell for cell in cells if cells.count(cell) > 1)
+            raise InputError(
+                f"{sheet.source}: the rows are not independent: several have {listed([repeated])} in column {name!r}. "
+                "If that column tells the patients apart, name it with --patient-column."
+            )
+    return _row_names(sheet), ["Each row was taken for another patient."]
+
+
+def _without_blank_rows(table: FeatureTable, sheet: Sheet) -> FeatureTable:
+    """Leave out rows with no feature at all, as pyradiomics writes them for a failed case: imputing makes nodes up."""
+    blank = np.isnan(table.values).all(axis=1)
+    if not blank.any():
+        return table
+    excluded = [
+        Exclusion("node", table.nodes[row], "no feature values", where, table.patients[row], table.scans[row])
+        for row in np.flatnonzero(blank)
+        for where in [f"{sheet.unit} {sheet.lines[row]}"]
+    ]
+    return replace(table.take(np.flatnonzero(~blank).tolist()), excluded=(*table.excluded, *excluded))
