@@ -1,0 +1,1 @@
+"""A synthetic neck CT cohort, for trying the product without patient data."""
