@@ -45,7 +45,7 @@ def open_input(source: Any, options: InputOptions = InputOptions()) -> Cohort | 
         table = read_edited(path, sheet, options)
         return build_table(sheet, options) if table is None else table
     cohort = cohort_in(sheet, replace(options, class_column=None) if options.classes else options)
-    named = all(entry.patient for entry in cohort.entries)
+    named = all(entry.patient or ".seg." in entry.segmentation.name.lower() for entry in cohort.entries)  # or tagged
     if not (named or options.independent_rows or options.for_prediction or options.classes):
         raise no_patient_error(sheet)
     return cohort

@@ -42,10 +42,15 @@ class Cohort:
     synthetic: bool = False
     unsegmented: tuple[ScanFiles, ...] = ()
     """Scans that have no segmentation yet."""
+    skipped: tuple[str, ...] = ()
+    """Sub-folders in which no image was found."""
 
     def exclusions(self) -> tuple[Exclusion, ...]:
-        """One exclusion for each scan that has no segmentation."""
-        return tuple(Exclusion("node", "", "scan not segmented", "", s.patient, s.scan) for s in self.unsegmented)
+        """One exclusion for each scan without a segmentation and each folder without an image."""
+        return (
+            *(Exclusion("node", "", "scan not segmented", "", scan.patient, scan.scan) for scan in self.unsegmented),
+            *(Exclusion("node", "", "folder without an image", patient=name) for name in self.skipped),
+        )
 
     def pairing(self) -> list[str]:
         """Which masks go with which image, one line for each scan, for the user to check before a run."""
@@ -60,4 +65,4 @@ class Cohort:
         return [
             f"{patient}: {short(image)} with {', '.join(names) or 'no segmentation'}"
             for (patient, image), names in sorted(masks.items())
-        ]
+        ] + [f"{name}: no image found" for name in self.skipped]

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from lnfs.cohort.classes import read_classes
@@ -26,11 +27,9 @@ def read_cohort(path: PathLike, options: InputOptions | None = None, *, check_fi
     path = cohort_source(path)
     if not path.is_dir():
         return cohort_in(read_sheet(path), options or InputOptions(), check_files=check_files)
-    from lnfs.cohort.folder import list_scans
+    from lnfs.cohort.folder import folder_cohort
 
-    scans = list_scans(path)
-    entries = [Entry(s.patient, s.scan, s.image, mask, place=str(mask)) for s in scans for mask in s.masks]
-    return Cohort(path, tuple(entries), (path / SYNTHETIC_MARK).is_file(), tuple(s for s in scans if not s.masks))
+    return replace(folder_cohort(path), synthetic=(path / SYNTHETIC_MARK).is_file())
 
 
 def cohort_source(path: PathLike) -> Path:

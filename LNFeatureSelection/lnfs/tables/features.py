@@ -13,6 +13,7 @@ from lnfs.tables.feature_table import Exclusion
 from lnfs.tables.numbers import Numbers
 from lnfs.tables.roles import is_bookkeeping, is_diagnostic, is_pyradiomics
 from lnfs.tables.sheet import Sheet
+from lnfs.tables.spelling import usual_spelling
 from lnfs.tables.words import counted, fold, listed
 
 _NOT_RADIOMIC = "not a pyradiomics feature"
@@ -42,7 +43,6 @@ def read_features(
     free = [name for name in sheet.header if name not in taken]
     included = _included(sheet, free, include)
     radiomic = {name for name in free if is_pyradiomics(name)}
-    _check_spellings(sheet, radiomic)
     certain = radiomic | included | set(known)
     found = Features()
     for name in free:
@@ -57,6 +57,7 @@ def read_features(
     if not found.values:
         raise InputError(f"{sheet.source}: no column holds features. The columns are {listed(sheet.header)}.")
     _check_rows_are_whole(sheet, found.values)
+    found.values = dict(zip(_spellings(sheet, found.values, known), found.values.values(), strict=True))
     if infinite := sum(np.count_nonzero(np.isinf(column)) for column in found.values.values()):
         found.values = {name: np.where(np.isinf(column), np.nan, column) for name, column in found.values.items()}
         found.notes.append(f"Taken as missing: {counted(infinite, 'infinite value')}.")
@@ -102,10 +103,12 @@ def _included(sheet: Sheet, free: Sequence[str], include: Sequence[str]) -> set[
     return included
 
 
-def _check_spellings(sheet: Sheet, names: Collection[str]) -> None:
-    counts = Counter(map(fold, names))
-    if twins := sorted(name for name in names if counts[fold(name)] > 1):
+def _spellings(sheet: Sheet, names: Collection[str], known: Collection[str]) -> list[str]:
+    usual = [name if name in known else usual_spelling(name) for name in names]
+    counts = Counter(usual)
+    if twins := [name for name, spelling in zip(names, usual, strict=True) if counts[spelling] > 1]:
         raise InputError(f"{sheet.source}: {listed(twins)} name the same feature. Remove the extra columns.")
+    return usual
 
 
 def _check_rows_are_whole(sheet: Sheet, features: Collection[str]) -> None:

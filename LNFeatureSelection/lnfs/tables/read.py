@@ -31,7 +31,7 @@ def build_table(sheet: Sheet, options: InputOptions, known: Collection[str] = ()
     taken = {name for name in sheet.header if name in taken or (name in sheet.roles and not any(sheet.columns[name]))}
 
     numbers = Numbers(sheet, [name for name in sheet.header if name not in taken or name == axis_name])
-    features = read_features(sheet, numbers, taken, options.include, known, joined.added)
+    features = read_features(sheet, numbers, taken, options.include, set(known), joined.added)
     patients, notes = _patients(sheet, patient_name, options)
     short_axis = numbers.read(axis_name) if axis_name else np.array([np.nan])
     table = FeatureTable(
