@@ -1,7 +1,6 @@
 """Filtered images of a region, with the values that filtering the whole volume would give."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,53 +8,16 @@ import SimpleITK as sitk
 from numpy.typing import NDArray
 
 from lnfs.radiomics.boxes import Box, crop, grown, voxels, within
+from lnfs.radiomics.laplacian import laplacian_of_gaussian
 from lnfs.radiomics.limits import Unmeasurable
 from lnfs.radiomics.region import Region
 
 Images = Iterator[tuple[str, NDArray]]
 """Each image's name in a column, and its voxels in the region's box."""
 
-_NEGLIGIBLE_WEIGHT = 1e-12
-
 
 def _original(region: Region, options: Mapping[str, Any]) -> Images:
     yield "original", voxels(region.volume.image, region.box)
-
-
-@lru_cache(maxsize=32)
-def _gaussian_weights(length: int, spacing: float, sigma: float, order: int) -> NDArray[np.float64]:
-    """ITK's recursive Gaussian along a whole axis, as a matrix: row i holds the weights that give voxel i."""
-    impulses = sitk.GetImageFromArray(np.eye(length))
-    impulses.SetSpacing((spacing, spacing))
-    return sitk.GetArrayFromImage(sitk.RecursiveGaussian(impulses, sigma, True, order, 1))
-
-
-def _laplacian(region: Region, sigma: float) -> NDArray[np.float32]:
-    """With each pass as a matrix, only the voxels in the box are computed, however wide the margin that feeds them."""
-    volume, smooth, curve, window = region.volume, [], [], []
-    for side, length, spacing in zip(region.box, volume.shape, volume.spacing, strict=True):
-        rows = [_gaussian_weights(length, spacing, sigma, order)[side] for order in (0, 2)]
-        reach = np.flatnonzero(np.abs(rows).max(axis=(0, 1)) > _NEGLIGIBLE_WEIGHT)
-        window.append(slice(reach[0], reach[-1] + 1))
-        smooth.append(rows[0][:, window[-1]])
-        curve.append(rows[1][:, window[-1]])
-    block = sitk.GetArrayViewFromImage(volume.image)[tuple(window)].astype(float)
-    total = np.zeros(region.mask.shape, np.float32)
-    for axis in (2, 1, 0):  # ITK's order of passes, and its single precision between them, decide the last digits
-        term = _along(curve[axis], block, axis)
-        for other in (2, 1, 0):
-            if other != axis:
-                term = _along(smooth[other], term, other)
-        total = (total + term / volume.spacing[axis] ** 2).astype(np.float32)
-    return total
-
-
-def _along(weights: NDArray[np.float64], block: NDArray[np.float64], axis: int) -> NDArray[np.float64]:
-    if axis == 0:
-        result = np.tensordot(weights, block, 1)
-    else:
-        result = weights @ block if axis == 1 else np.tensordot(block, weights.T, 1)
-    return result.astype(np.float32).astype(float)
 
 
 def _log(region: Region, options: Mapping[str, Any]) -> Images:
@@ -66,9 +28,8 @@ def _log(region: Region, options: Mapping[str, Any]) -> Images:
             has, needs = (" × ".join(map(str, size[::-1])) for size in (volume.shape, needed))
             detail = f"The image has {has} voxels, and LoG with sigma {sigma:g} mm needs at least {needs}."
             raise Unmeasurable("image too small for the filter", detail)
-        precise = volume.image.GetPixelID() == sitk.sitkFloat64
         name = f"log-sigma-{str(sigma).replace('.', '-')}-mm-3D"
-        yield name, _laplacian(region, float(sigma)).astype(np.float64 if precise else np.float32)
+        yield name, laplacian_of_gaussian(volume, region.box, sigma)
 
 
 def _wavelet_window(region: Region, margin: int) -> Box:

@@ -1,0 +1,1 @@
+"""The built-in engine: pyradiomics' features from their published definitions, with no compiled code of its own."""
