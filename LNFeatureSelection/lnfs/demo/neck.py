@@ -12,7 +12,7 @@ _SPACING = np.array([1.0, 1.0, 2.0])
 GRID = Grid(-(np.array(SHAPE[::-1]) - 1) / 2 * _SPACING, _SPACING, np.eye(3))
 X, Y, Z = ((GRID.origin[axis] + np.arange(SHAPE[2 - axis]) * _SPACING[axis]).astype(np.float32) for axis in range(3))
 
-AIR, FAT, FLUID, SKIN, MUSCLE, DISC, CARTILAGE, MARROW, CORTEX = -1000, -100, 12, 25, 58, 85, 170, 270, 900
+AIR, FAT, FLUID, SKIN, MUSCLE, DISC, CARTILAGE, MARROW, CORTEX = -1000, -100, 12, 25, 58, 85, 170, 205, 900
 
 Volume = NDArray[np.float32]
 

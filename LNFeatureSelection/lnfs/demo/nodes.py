@@ -34,11 +34,13 @@ def draw_node(
 
     rough = _sigmoid(1.2 * margin - 1.2)
     depth = (1 - radius + (0.025 + 0.085 * rough) * ripple(9)) * short
-    core = _sigmoid(3 * (0.75 * _sigmoid(1.3 * necrosis) - 0.15 - radius + 0.08 * ripple(9)) * short)
+    core = _sigmoid(3 * (1.1 * _sigmoid(1.2 * necrosis) - 0.4 - radius + 0.08 * ripple(9)) * short)
     tissue = 88 + 9 * enhancement + (4 + 5 * _sigmoid(necrosis)) * ripple(6)
     tissue += (FLUID + 10 - tissue) * core
     box = neck[z, y, x]
-    box += (25 - box) * (box < 0) * (box > -200) * 0.7 * rough * np.exp(np.minimum(depth, 0) / 2)  # stranding of the fat
+    box += (
+        (25 - box) * (box < 0) * (box > -200) * 0.7 * rough * np.exp(np.minimum(depth, 0) / 2)
+    )  # stranding of the fat
     box += (tissue - box) * np.clip(depth / (1 + 1.5 * rough) + 0.85, 0, 1)
     return GRID.crop(depth > 0, (x.start, y.start, z.start))
 

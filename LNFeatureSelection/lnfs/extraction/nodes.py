@@ -44,8 +44,8 @@ def select_nodes(entry: Entry, segments: Sequence[Segment]) -> list[Node]:
     chosen = matching(segments, entry.segment)
     if entry.segment.strip() and len(chosen) > 1:
         raise InputError(
-            f"{place_of(entry)}: segment {entry.segment!r} matches {len(chosen)} segments of {entry.segmentation.name}: "
-            f"{list_segments(chosen)}. Give an ID or a name that only one of them has."
+            f"{place_of(entry)}: segment {entry.segment!r} matches {len(chosen)} segments of "
+            f"{entry.segmentation.name}: {list_segments(chosen)}. Give an ID or name that only one has."
         )
     return [_node(entry, segment) for segment in chosen]
 

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lnfs.imaging.segments import Problem
+
+UNREADABLE_IMAGE = "unusable image file"
+UNREADABLE_MASK = "unusable mask file"
+Failures = dict[Path, Problem]
+"""By mask file, why none of its nodes was measured. These name files and may pass, so they are never cached."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +56,9 @@ class ScanRecord:
 def _outcome(content: Any) -> Measured | Problem:
     if not isinstance(content, dict):
         return Problem(*content)
-    return Measured(**content | {"names": _shared(tuple(content["names"])), "values": np.array(content["values"], float)})
+    return Measured(
+        **content | {"names": _shared(tuple(content["names"])), "values": np.array(content["values"], float)}
+    )
 
 
 @lru_cache(maxsize=4)

@@ -31,9 +31,20 @@ class Inspection:
     problem: Problem | None = None
     """Set if the node is empty or not wholly inside the image."""
 
+    @property
+    def flags(self) -> dict[str, str]:
+        """What deserves a second look, though the node can be measured: a sentence for each kind."""
+        flags = {}
+        if len(self.parts) > 1:
+            sizes = ", ".join(map(str, self.parts[:5])) + " and fewer" * (len(self.parts) > 5)
+            flags["fragmented"] = f"It has {len(self.parts)} separate parts, of {sizes} voxels."
+        if self.single_slice:
+            flags["single slice"] = f"All its {self.voxels} voxels lie in one slice."
+        return flags
+
 
 def inspect_mask(mask: sitk.Image, image: sitk.Image) -> Inspection:
-    """Place the non-zero voxels of ``mask``, of any grid and extent, on ``image``. Only the image's geometry is used."""
+    """Place the non-zero voxels of ``mask``, of any grid and extent, on ``image``. Only its geometry is used."""
     grid = Grid.of(image)
     crop = align(mask, grid)
     if crop is None:

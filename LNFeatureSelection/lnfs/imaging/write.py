@@ -39,7 +39,9 @@ def write_segments(path: Path, segments: Sequence[Segment], image: sitk.Image) -
         layer, extent = 0, [0, -1] * 3
         if crop is not None:
             ends = np.column_stack([grid.start(crop), grid.start(crop) + crop.GetSize()]) - start[:, None]
-            layer = _paint(layers, tuple(slice(*pair) for pair in ends[::-1]), sitk.GetArrayViewFromImage(crop), index + 1)
+            layer = _paint(
+                layers, tuple(slice(*pair) for pair in ends[::-1]), sitk.GetArrayViewFromImage(crop), index + 1
+            )
             extent = (ends - (0, 1)).ravel().tolist()
         tags = segment.other_tags | ({TAG_KEY: segment.tag.encode()} if segment.tag != NodeTag() else {})
         fields = {
