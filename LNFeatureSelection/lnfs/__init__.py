@@ -20,6 +20,7 @@ _HOMES = {
     "make_selector": "selection.estimator",
     "open_run": "runs.folder",
     "predict": "signature.predict",
+    "repeat": "runs.benchmark",
 }
 __all__ = list(_HOMES)
 

@@ -7,12 +7,14 @@ import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from lnfs.errors import InputError
 
 PathLike = str | os.PathLike[str]
+LINE_END = "\r\n"
 
 # A spreadsheet runs a cell that starts like this as a formula. Leading quotes count, so that escaping can be undone.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -50,25 +52,42 @@ def _cell(value: object) -> object:
     return "" if value != value else value
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Write UTF-8 CSV at full precision. None and NaN become empty cells, and text stays text in a spreadsheet."""
+class _Echo:
+    """A file whose ``write`` hands the text back, as ``csv.writer`` does in turn."""
+
+    def write(self, text: str) -> str:
+        return text
+
+
+def csv_text(cells: Iterable[object]) -> str:
+    """Cells as CSV at full precision, no line end. None and NaN are empty, and text stays text in a spreadsheet."""
+    return str(csv.writer(_Echo()).writerow(map(_cell, cells))).removesuffix(LINE_END)
+
+
+def write_text(path: Path, pieces: Iterable[str]) -> None:
+    """Write UTF-8 text, with its line ends as they are."""
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_cell, header))
-        writer.writerows(map(_cell, row) for row in rows)
+        file.writelines(pieces)
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write a table as `csv_text`."""
+    write_text(path, (csv_text(row) + LINE_END for row in chain([header], rows)))
 
 
 def read_csv(path: Path) -> list[dict[str, str]]:
-    """Read a file made by `write_csv`."""
+    """Read a file made by `write_csv`. Raises ValueError for a damaged one."""
     with path.open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = ([unescape_cell(cell) for cell in row] for row in csv.reader(file))
+        try:
+            header, *rows = ([unescape_cell(cell) for cell in row] for row in csv.reader(file))
+        except csv.Error as error:
+            raise ValueError(error) from error
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
     """Write indented UTF-8 JSON."""
-    with replacing(path) as temporary:
-        temporary.write_text(json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n", "utf-8")
+    write_text(path, [json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False), "\n"])
 
 
 def read_json(path: Path, kind: str, version: int) -> dict[str, Any]:

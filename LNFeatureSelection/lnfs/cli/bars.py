@@ -22,6 +22,8 @@ class Bars:
                 bar_format="{desc:<24}{percentage:3.0f}% |{bar:30}| {elapsed}, {remaining} left",
             )
         self._bar.update(done - self._bar.n)
+        if done >= total:
+            self.__exit__()
 
     def __enter__(self) -> Self:
         return self

@@ -1,0 +1,1 @@
+"""A benchmark from start to end, and its folder."""

@@ -1,0 +1,150 @@
+"""Reading a run folder. The panel, the report and the command line all show a run through this."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lnfs.errors import InputError
+from lnfs.evidence import FEW_FEATURES
+from lnfs.files import PathLike, read_csv, read_json
+
+if TYPE_CHECKING:
+    from lnfs.tables.feature_table import FeatureTable
+
+FORMAT, FORMAT_VERSION = "lnfs-run", 1
+RECORD = "run.json"
+PARTIAL = "partial"
+"""The sub-folder of an unfinished run, with its checkpoints and the summary so far."""
+
+Row = dict[str, Any]
+
+_WHOLE = {"repeat", "fold", "row", "predicted", "count", "out_of", "count_with_stand_ins", "wrong", "size", "nodes"}
+_WHOLE |= {"patients", "permutations", "repeats_itself"}
+_REAL = {
+    "n_features",
+    "stability",
+    "auc",
+    "sensitivity",
+    "specificity",
+    "score",
+    "difference",
+    "low",
+    "high",
+    "p_value",
+}
+_REAL |= {"p_adjusted", "false_positive_rate", "bacc_heldout", "bacc_apparent", "bacc_low", "bacc_high"}
+_FINISHED_RECORD = {"settings": dict, "notes": list, "synthetic": bool, "cohort": dict, "targets": dict, "files": list}
+
+
+def _typed(column: str, text: str) -> Any:
+    if column in _WHOLE or column in _REAL:
+        return (int(text) if column in _WHOLE else float(text)) if text else None
+    return text
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run, finished or not. ``info`` is its ``run.json``."""
+
+    folder: Path
+    info: dict[str, Any] = field(repr=False)
+    _tables: dict[str, list[Row]] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def finished(self) -> bool:
+        """Whether every file is written."""
+        return bool(self.info["state"] == "finished")
+
+    @property
+    def targets(self) -> list[str]:
+        """The names of the targets; ``info["targets"]`` describes each."""
+        return list(self.info.get("targets", ()))
+
+    @property
+    def held_out(self) -> bool:
+        """False under the paper's protocol, whose scores are all apparent."""
+        return bool(self.info["settings"].get("protocol") == "grouped")
+
+    @property
+    def synthetic(self) -> bool:
+        """Whether the data are the demo's."""
+        return bool(self.info.get("synthetic"))
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know about this run, with no identifier or path."""
+        return list(self.info.get("notes", ()))
+
+    @property
+    def report(self) -> Path:
+        """The report's file."""
+        return self.folder / "report.html"
+
+    def verdict(self, target: str) -> str:
+        """What the data supports; empty until the run has finished."""
+        return str(self.info["targets"][target].get("verdict", ""))
+
+    def best(self, target: str) -> str:
+        """The selector with the highest score; empty until the run has finished."""
+        return str(self.info["targets"][target].get("best", ""))
+
+    def shortlist(self, target: str) -> str:
+        """Whose features to show first: the best selector that keeps about ten, other than at random, if any does."""
+        ranked = [row for row in self.summary(target) if not row["selector"].startswith(("RND", "HCFR", "ALL"))]
+        few = [row for row in ranked if row["n_features"] <= FEW_FEATURES]
+        return str((few or ranked or self.summary(target))[0]["selector"])
+
+    def plot(self, kind: str, target: str, suffix: str = ".png") -> Path:
+        """The file of a plot, such as ``boxplot_ecs.png``."""
+        return self.folder / f"{kind}_{self.info['targets'][target]['slug']}{suffix}"
+
+    def table(self, name: str, target: str | None = None, selector: str | None = None) -> list[Row]:
+        """The rows of ``NAME.csv``, with numbers as numbers and None for empty ones; none if the run lacks the table.
+
+        An unfinished run has only ``summary`` and ``baselines``, as far as they have got.
+        """
+        if name not in self._tables:
+            self._tables[name] = self._read(f"{name}.csv")
+        wanted = {key: value for key, value in (("target", target), ("selector", selector)) if value is not None}
+        return [row for row in self._tables[name] if wanted.items() <= row.items()]
+
+    def summary(self, target: str | None = None) -> list[Row]:
+        """The selectors, best first: by held-out BACC or, under the paper's protocol, by apparent BACC."""
+        score = "bacc_heldout" if self.held_out else "bacc_apparent"
+        return sorted(self.table("summary", target), key=lambda row: -row[score])
+
+    def features(self) -> "FeatureTable":
+        """The analysed nodes. ``row`` in the other tables counts in this one."""
+        from lnfs.inputs import load_table
+
+        return load_table(self.folder / "features.csv")
+
+    def _read(self, name: str) -> list[Row]:
+        if self.finished and name not in self.info["files"]:
+            return []
+        path = self.folder / name if self.finished else self.folder / PARTIAL / name
+        try:
+            return [{column: _typed(column, text) for column, text in row.items()} for row in read_csv(path)]
+        except FileNotFoundError as error:
+            if not self.finished:
+                return []
+            raise InputError(f"{path}: missing from the run folder.") from error
+        except ValueError as error:
+            raise InputError(f"{path}: damaged or edited, and no longer as the run wrote it ({error}).") from error
+
+
+def open_run(folder: PathLike) -> Run:
+    """Open a run folder."""
+    path = Path(folder) / RECORD
+    if not path.is_file():
+        raise InputError(f"{folder}: not a run folder, it has no {RECORD}.")
+    info = read_json(path, FORMAT, FORMAT_VERSION)
+    if info.get("state") not in ("running", "finished"):
+        raise InputError(f'{path}: damaged, "state" is {info.get("state")!r}.')
+    for key, kind in _FINISHED_RECORD.items():
+        if not isinstance(info.get(key), kind):
+            raise InputError(f'{path}: damaged, "{key}" is missing or of the wrong kind.')
+    names = [*info["files"], *(t.get("slug") if isinstance(t, dict) else None for t in info["targets"].values())]
+    if not all(isinstance(name, str) and name.strip(".") and Path(name).name == name for name in names):
+        raise InputError(f"{path}: damaged, it names a file that cannot be in the folder.")
+    return Run(Path(folder), info)
