@@ -1,7 +1,7 @@
 """ITK's recursive Laplacian of Gaussian, for the voxels of one box only.
 
-A recursive filter has no end: a margin of 8 sigma still leaves errors of 1e-5. Written as a matrix for each axis, it can
-be fed from a far wider margin and yet computed only where it is needed.
+A recursive filter has no end: a voxel 8 sigma away still weighs about 1e-5. Written as a matrix for each axis, it
+can be fed from a far wider margin and yet computed only where it is needed.
 """
 
 import numpy as np

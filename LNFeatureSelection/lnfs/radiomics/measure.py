@@ -69,8 +69,6 @@ def describe_engine(settings: ExtractionSettings) -> dict[str, Any]:
     versions = {"lnfs": lnfs.__version__, "numpy": np.__version__, "SimpleITK": sitk.Version.VersionString()}
     if engine == "pyradiomics":
         versions["pyradiomics"] = _engine(settings).VERSION
-    else:
-        versions["scipy"] = version("scipy")
     if settings.wavelet:
         try:
             versions["PyWavelets"] = version("PyWavelets")
@@ -139,4 +137,5 @@ def _columns(prefix: str, names: list[str], values: Mapping[str, Any]) -> dict[s
 def _real(value: Any) -> float:
     """A finite real number, or else NaN. Only an imaginary part as small as rounding error is dropped."""
     number = complex(value)
-    return number.real if math.isfinite(number.real) and abs(number.imag) <= 1e-7 * max(abs(number), 1) else math.nan
+    negligible = not number.imag or abs(number.imag) <= 1e-7 * max(abs(number.real), 1)
+    return number.real if negligible and math.isfinite(number.real) else math.nan

@@ -17,8 +17,6 @@ def _totals(joint: Floats, groups: NDArray[np.intp]) -> Floats:
 
 def _maximal_correlation(joint: Floats, marginal: Floats) -> Floats:
     """Haralick's matrix Q is similar to the square of this symmetric one, whose eigenvalues are cheaper to find."""
-    if joint.shape[1] == 1:
-        return np.ones(len(joint))
     root = np.sqrt(marginal + (marginal == 0))
     return np.sort(np.abs(np.linalg.eigvalsh(joint / (root[:, :, None] * root[:, None, :]))))[:, -2]
 
@@ -67,13 +65,14 @@ def cooccurrence_features(pairs: NDArray[np.intp], grey: NDArray[np.intp]) -> di
         "JointAverage": mean,
         "JointEnergy": np.vecdot(cells, cells),
         "JointEntropy": joint_entropy,
-        "MCC": _maximal_correlation(joint, marginal),
         "MaximumProbability": cells.max(axis=1),
         "SumAverage": 2 * mean,
         "SumEntropy": entropy(sums),
         "SumSquares": variance,
     }
-    return averaged(by_direction)
+    if len(grey) == 1:
+        return averaged(by_direction) | {"MCC": 1}
+    return averaged(by_direction | {"MCC": _maximal_correlation(joint, marginal)})
 
 
 def averaged(by_direction: dict[str, Floats]) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """Marching cubes: the piece of surface within a cell of 2 × 2 × 2 voxels, built from the cell's geometry.
 
-The surface crosses the midpoint of every edge that joins a voxel of the node to one outside it. Coordinates are doubled,
-so that corners and midpoints are whole numbers. Marching cubes leaves two choices open, and both are settled so that
+The surface crosses the midpoint of every edge that joins a voxel of the node to one outside it. Coordinates are
+doubled, so that midpoints are whole numbers. Marching cubes leaves two choices open, and both are settled so that
 areas and volumes equal those measured with pyradiomics.
 """
 

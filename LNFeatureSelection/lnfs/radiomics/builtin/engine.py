@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from lnfs.radiomics.builtin.cooccurrence import cooccurrence_features
 from lnfs.radiomics.builtin.intensity import first_order_features
-from lnfs.radiomics.builtin.lines import Lines, dependence, zones
+from lnfs.radiomics.builtin.lines import Lines
 from lnfs.radiomics.builtin.shape import section_features, solid_features
 from lnfs.radiomics.builtin.sizes import DEPENDENCE, RUNS, ZONES, ranked, size_features, tally
 from lnfs.radiomics.builtin.tones import tone_features
+from lnfs.radiomics.builtin.zones import dependence, zones
 
 
 def shape_features(mask: NDArray[np.bool_], spacing: Sequence[float], names: Sequence[str]) -> Mapping[str, Any]:
@@ -43,8 +44,8 @@ class Node:
         return {
             "firstorder": first_order,
             "glcm": cooccurrence_features(matches.pairs, grey),
-            "gldm": size_features(*tally(ranks, dependence(matches, len(ranks)) + 1, len(grey)), grey, DEPENDENCE),
+            "gldm": size_features(*tally(ranks, dependence(matches.links, len(ranks)), len(grey)), grey, DEPENDENCE),
             "glrlm": size_features(matches.runs[:, :, lengths][lines.has_extent], lengths + 1, grey, RUNS),
-            "glszm": size_features(*tally(*zones(matches, ranks), len(grey)), grey, ZONES),
+            "glszm": size_features(*tally(*zones(matches.links, ranks), len(grey)), grey, ZONES),
             "ngtdm": tone_features(histogram, np.bincount(ranks, lines.departures(levels)), grey),
         }

@@ -1,4 +1,4 @@
-"""Counting pairs, runs, zones and neighbours of equal grey level.
+"""Counting the pairs, runs and neighbours of a node's grey levels.
 
 The node's voxels are put in order along the lines of each of the 13 directions, once for all its images. In that order
 a voxel's neighbour is the next entry, so every count is one pass over a flat array.
@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from lnfs.radiomics.builtin.shape import padded
 
@@ -28,8 +26,6 @@ class _Batch(NamedTuple):
     """The voxels' numbers, line by line."""
     joined: NDArray[np.bool_]
     """Whether the next entry is this one's neighbour."""
-    direction: NDArray[np.int32]
-    """Each entry's direction, counted within the batch."""
 
 
 class Matches(NamedTuple):
@@ -39,9 +35,8 @@ class Matches(NamedTuple):
     """Shape (directions, levels, levels): how often a level is followed by another."""
     runs: Counts
     """Shape (directions, levels, lengths), with lengths from 1."""
-    first: NDArray[np.int32]
-    second: NDArray[np.int32]
-    """The two voxels of every pair of neighbours of equal level."""
+    links: list[tuple[Counts, Counts]]
+    """For each batch, the lower and the higher number of every two neighbours of equal level."""
 
 
 class Lines:
@@ -66,7 +61,7 @@ class Lines:
         ordered = places.take(order)
         joined = np.zeros(order.shape, bool)
         joined[:, :-1] = ordered[:, 1:] - ordered[:, :-1] == offsets
-        return _Batch(order.ravel(), joined.ravel(), np.repeat(np.arange(len(offsets), dtype=np.int32), len(places)))
+        return _Batch(order.ravel(), joined.ravel())
 
     @cached_property
     def has_extent(self) -> NDArray[np.bool_]:
@@ -81,18 +76,17 @@ class Lines:
 
     def match(self, ranks: Counts, levels: int) -> Matches:
         """Compare each voxel with its neighbour along every line."""
-        narrow, pairs, runs, first, second = ranks.astype(np.int32), [], [], [], []
-        for order, joined, direction in self._batches:
+        narrow, pairs, runs, links = ranks.astype(np.int32), [], [], []
+        for order, joined in self._batches:
             rows = len(order) // len(ranks) * levels
             rank = narrow.take(order)
-            row = direction * levels + rank
+            row = (rank.reshape(-1, len(ranks)) + np.arange(0, rows, levels, dtype=np.int32)[:, None]).ravel()
             cell = (row[:-1] * levels + rank[1:] + 1) * joined[:-1]
             pairs.append(np.bincount(cell, minlength=rows * levels + 1)[1:])
             equal = joined.copy()
             equal[:-1] &= rank[1:] == rank[:-1]
             linked = np.flatnonzero(equal)
-            first.append(order.take(linked).astype(np.int32))
-            second.append(order.take(linked + 1).astype(np.int32))
+            links.append((order.take(linked), order[1:].take(linked)))
             ends = np.flatnonzero(~equal)
             cell = row.take(ends) * self._longest + ends
             cell[1:] -= ends[:-1] + 1
@@ -100,8 +94,7 @@ class Lines:
         return Matches(
             np.concatenate(pairs).reshape(-1, levels, levels),
             np.concatenate(runs).reshape(-1, levels, self._longest),
-            np.concatenate(first),
-            np.concatenate(second),
+            links,
         )
 
     def _neighbour_sum(self, values: Counts | int) -> NDArray[np.int16]:
@@ -119,17 +112,3 @@ class Lines:
     def departures(self, levels: Counts) -> NDArray[np.float64]:
         """How far each voxel's grey level is from the mean of its neighbours; 0 if it has none."""
         return np.abs(levels * self._neighbours - self._neighbour_sum(levels)) / np.maximum(self._neighbours, 1)
-
-
-def dependence(matches: Matches, voxels: int) -> Counts:
-    """How many neighbours share each voxel's grey level."""
-    return np.bincount(matches.first, minlength=voxels) + np.bincount(matches.second, minlength=voxels)
-
-
-def zones(matches: Matches, ranks: Counts) -> tuple[Counts, Counts]:
-    """The grey level and the size of each connected zone of one level."""
-    links = csr_array((np.ones(len(matches.first)), (matches.first, matches.second)), shape=(len(ranks), len(ranks)))
-    count, zone = connected_components(links, directed=False)
-    zone_ranks = np.empty(count, np.intp)
-    zone_ranks[zone] = ranks
-    return zone_ranks, np.bincount(zone)
