@@ -4,7 +4,9 @@ import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from lnfs.cohort.classes import read_classes
 from lnfs.cohort.entries import Cohort
+from lnfs.cohort.patients import unify
 from lnfs.cohort.read import cohort_in, cohort_source, is_cohort, read_cohort
 from lnfs.errors import InputError
 from lnfs.parallel import Workers
@@ -14,8 +16,9 @@ from lnfs.tables.identity import no_patient_error
 from lnfs.tables.long_form import widen
 from lnfs.tables.options import InputOptions
 from lnfs.tables.read import build_table
-from lnfs.tables.sheet import frame_sheet, read_sheet
+from lnfs.tables.sheet import Sheet, frame_sheet, read_sheet
 from lnfs.tables.stored import read_edited, read_untouched, reread
+from lnfs.tables.words import name_key
 
 if TYPE_CHECKING:
     from lnfs.radiomics.settings import ExtractionSettings
@@ -44,7 +47,15 @@ def open_input(source: Any, options: InputOptions = InputOptions()) -> Cohort | 
     if not is_cohort(sheet):
         table = read_edited(path, sheet, options)
         return build_table(sheet, options) if table is None else table
-    cohort = cohort_in(sheet, replace(options, class_column=None) if options.classes else options)
+    return _cohort(sheet, options)
+
+
+def _cohort(sheet: Sheet, options: InputOptions) -> Cohort:
+    """The cohort in ``sheet``. A lack of patients is refused now, not after the extraction."""
+    if options.classes:  # the named columns may be those of the second table
+        here = name_key(options.patient_column or "") in map(name_key, sheet.header)
+        options = replace(options, class_column=None, patient_column=options.patient_column if here else None)
+    cohort = cohort_in(sheet, options)
     named = all(entry.patient or ".seg." in entry.segmentation.name.lower() for entry in cohort.entries)  # or tagged
     if not (named or options.independent_rows or options.for_prediction or options.classes):
         raise no_patient_error(sheet)
@@ -86,8 +97,11 @@ def _patient_for_each_image(cohort: Cohort) -> Cohort:
 
 
 def _with_options(table: FeatureTable, options: InputOptions, source: str) -> FeatureTable:
-    """``table`` itself, unless the options change it or a patient is missing."""
+    """``table`` itself, unless the options change it or its patients and classes are not in order."""
     changes = options.class_column or options.patient_column or options.include or options.classes
     if len(table) and (changes or not (all(table.patients) or options.for_prediction)):
         return reread(table, options, source)
-    return table
+    patients = unify(table.patients)
+    classes = read_classes(table.classes, [f"{source}, node {number}" for number in range(1, len(table) + 1)])
+    in_order = (patients, classes) == (table.patients, table.classes)
+    return table if in_order else replace(table, patients=patients, classes=classes)

@@ -17,21 +17,21 @@ MAX_CLASSES = 30
 
 _SPREAD = "(ecs|ece|ene|extra(capsular|nodal)(spread|extension))"
 _SPELLINGS = {
-    NON_PATHOLOGIC: "(non|not)patholog(ic|ical)",
+    NON_PATHOLOGIC: "no[nt]?patholog(ic|ical)",
     PATHOLOGIC: f"patholog(ic|ical)((without|no){_SPREAD})?",
     ECS: rf"(patholog(ic|ical)(with|\+)?)?{_SPREAD}",
     "": "unlabell?ed|notlabell?ed|unclassified|notset|tbd|todo|pending",
 }
-_SYNONYMS = ({"1", "yes", "y", "true", "positive", "pos"}, {"0", "no", "n", "false", "negative", "neg"})
+_SYNONYMS = ({"1", "yes", "y", "true", "positive", "pos"}, {"0", "o", "no", "n", "false", "negative", "neg"})
 _MARKER = re.compile(r"\d+(?:\.\d+)?|[+<>=≤≥]|-(?!\w)|^-|\b(?:[ivx]+[a-c]?|[^\W\d]{1,2})\b|(?<=\d)[a-z]{1,2}\b")
 _CONTRAST = re.compile(r"\b(hyper|hypo|micro|macro|intra|inter|extra|non|not|dys|pre|ab|un|in|im|ir|fe|a)")
 
 
 def canonical_class(text: str) -> str:
     """The one spelling of a class, in lower case. Empty text means unlabelled."""
-    if is_missing(text):
-        return ""
     folded = fold(text).rstrip(". ")
+    if is_missing(folded) or is_missing(text):
+        return ""
     letters = re.sub(r"[ _(),‐‑–-]", "", folded)
     for name, spellings in _SPELLINGS.items():
         if re.fullmatch(spellings, letters):
@@ -84,7 +84,7 @@ def _is_slip(typed: str, meant: str, rare: bool) -> bool:
     edits = len(longer) - sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
     if len(longer) < 5:  # LGG and HGG
         return edits == 1 and (meant == ECS or (rare and meant in ("yes", "true")))
-    return edits == 1 or (edits == 2 and suspect and len(shorter) >= 8)
+    return edits == 1 or (edits == 2 and suspect and (len(shorter) >= 8 or sorted(first) == sorted(second)))
 
 
 def _are_opposites(first: str, second: str) -> bool:

@@ -112,11 +112,11 @@ def _columns(sheet: Sheet, options: InputOptions) -> dict[str, str | None]:
 
 def _check_files(sheet: Sheet, files: dict[str, Path], *columns: tuple[str, ...]) -> None:
     absent = {cell for cell, path in files.items() if not os.path.exists(path)}  # noqa: PTH110 - never raises
-    lines = {}
+    lines: dict[str, int] = {}
     for row, cells in enumerate(zip(*columns, strict=True)):
         lines |= {cell: sheet.lines[row] for cell in cells if cell in absent and cell not in lines}
     if lines:
-        first = [f"line {line}: {cell!r}" for cell, line in list(lines.items())[:5]]
+        first = [f"line {line}: {cell[-200:]}" for cell, line in list(lines.items())[:5]]
         more = f"; and {len(lines) - len(first)} more" if len(lines) > len(first) else ""
         raise InputError(
             f"{sheet.source}: files not found ({'; '.join(first)}{more}). Paths start at the table's folder."

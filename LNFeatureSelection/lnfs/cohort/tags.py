@@ -29,10 +29,11 @@ class NodeTag:
             return cls()
         try:
             content = json.loads(value)
+            if type(content["version"]) is not int or content["version"] < 1:
+                raise TypeError
             newer = content["version"] > TAG_VERSION
             texts = [] if newer else [content[key] for key in ("class", "patient", "scan")]
-            if not all(isinstance(text, str) for text in texts):
-                raise TypeError
+            "".join(texts).encode()  # fails on all but text that can be written to a file
         except (ValueError, KeyError, TypeError, RecursionError) as error:
             raise InputError(f"{place}: the {TAG_KEY} tag is damaged: {value[:80]!r}.") from error
         if newer:

@@ -14,7 +14,7 @@ from lnfs.tables.numbers import Numbers
 from lnfs.tables.roles import is_bookkeeping, is_diagnostic, is_pyradiomics
 from lnfs.tables.sheet import Sheet
 from lnfs.tables.spelling import usual_spelling
-from lnfs.tables.words import counted, fold, listed
+from lnfs.tables.words import counted, fold, is_missing, listed
 
 _NOT_RADIOMIC = "not a pyradiomics feature"
 
@@ -41,12 +41,14 @@ def read_features(
     ``known`` are features for certain. ``joined`` came with the classes, and are features only if included.
     """
     free = [name for name in sheet.header if name not in taken]
-    included = _included(sheet, free, include)
+    patterns = [wanted for wanted in include if "*" in wanted and wanted not in sheet.header]
+    matched = {name for pattern in patterns for name in _matching(sheet, pattern)}
+    included = {_included(sheet, free, wanted) for wanted in include if wanted not in patterns}
     radiomic = {name for name in free if is_pyradiomics(name)}
     certain = radiomic | included | set(known)
     found = Features()
     for name in free:
-        on_request = bool(radiomic or known) or name in joined
+        on_request = (bool(radiomic or known) or name in joined) and name not in matched
         outcome = numbers.read(name) if name in certain else _judge(sheet, numbers, name, on_request)
         if isinstance(outcome, str):
             found.excluded.append(Exclusion("column", name, outcome))
@@ -58,7 +60,7 @@ def read_features(
         raise InputError(f"{sheet.source}: no column holds features. The columns are {listed(sheet.header)}.")
     _check_rows_are_whole(sheet, found.values)
     found.values = dict(zip(_spellings(sheet, found.values, known), found.values.values(), strict=True))
-    if infinite := sum(np.count_nonzero(np.isinf(column)) for column in found.values.values()):
+    if infinite := sum(int(np.isinf(column).sum()) for column in found.values.values()):
         found.values = {name: np.where(np.isinf(column), np.nan, column) for name, column in found.values.items()}
         found.notes.append(f"Taken as missing: {counted(infinite, 'infinite value')}.")
     if others := [exclusion.name for exclusion in found.excluded if exclusion.reason == _NOT_RADIOMIC]:
@@ -73,7 +75,7 @@ def _judge(sheet: Sheet, numbers: Numbers, name: str, on_request: bool) -> NDArr
     if name in sheet.roles:
         return "class-like column" if sheet.roles[name] == "class" else "identifier"
     if not numbers.is_numeric(name):
-        return "text"
+        return "no values" if all(map(is_missing, sheet.columns[name])) else "text"
     if is_bookkeeping(name) and not any(mark in cell.rstrip("0")[:-1] for cell in sheet.columns[name] for mark in ".,"):
         return "identifier"
     if on_request:
@@ -89,18 +91,21 @@ def _counts_rows(values: NDArray[np.float64]) -> bool:
     return bool((np.diff(np.sort(values)) == 1).all() or (len(values) >= 20 and (np.diff(values) > 0).all()))
 
 
-def _included(sheet: Sheet, free: Sequence[str], include: Sequence[str]) -> set[str]:
-    included = set()
-    for wanted in include:
-        names = [name for name in free if "*" in wanted and fnmatchcase(fold(name), fold(wanted))]
-        names = [name for name in names if name not in sheet.roles and not is_diagnostic(name)] or [sheet.named(wanted)]
-        if names[0] not in free or sheet.roles.get(names[0]) in ("patient", "identifier") or is_diagnostic(names[0]):
-            raise InputError(
-                f"{sheet.source}: {names[0]!r} cannot be a feature: classes, identifiers, diagnostics "
-                "and the short axis, which is a baseline, never are."
-            )
-        included.update(names)
-    return included
+def _matching(sheet: Sheet, pattern: str) -> list[str]:
+    names = [name for name in sheet.header if fnmatchcase(fold(name), fold(pattern).replace("[", "[[]"))]
+    if not names:
+        raise InputError(f"{sheet.source}: no column matches {pattern!r}.")
+    return names
+
+
+def _included(sheet: Sheet, free: Collection[str], wanted: str) -> str:
+    name = sheet.named(wanted)
+    if name not in free or sheet.roles.get(name) in ("patient", "identifier") or is_diagnostic(name):
+        raise InputError(
+            f"{sheet.source}: {name!r} cannot be a feature: classes, identifiers, diagnostics "
+            "and the short axis, which is a baseline, never are."
+        )
+    return name
 
 
 def _spellings(sheet: Sheet, names: Collection[str], known: Collection[str]) -> list[str]:
@@ -112,9 +117,10 @@ def _spellings(sheet: Sheet, names: Collection[str], known: Collection[str]) -> 
 
 
 def _check_rows_are_whole(sheet: Sheet, features: Collection[str]) -> None:
-    at = [at for at, name in enumerate(sheet.header) if name in features]
+    last = max(at for at, name in enumerate(sheet.header) if name in features)
     for row, count in sheet.ragged:
-        if at[0] < count < len(sheet.header) and (count <= at[-1] or row == len(sheet.rows) - 1):
+        only_the_last_row = row == len(sheet.rows) - 1 and len(sheet.ragged) == 1
+        if count <= last or (only_the_last_row and count < len(sheet.header)):
             raise InputError(
                 f"{sheet.place(row)}: {count} cells, but the header names {len(sheet.header)} columns. "
                 "Is the file cut short, or a cell left out?"

@@ -26,6 +26,8 @@ TOP_ROWS = 30
 """The header is among this many of the first filled rows."""
 
 Row = tuple[int, list[str]]
+_SPREADSHEET_ROWS = 2**20
+"""A spreadsheet may save this many rows, most of them empty."""
 _AS_CSV = "Save the table as CSV or xlsx."
 
 
@@ -52,10 +54,8 @@ def check_size(rows: int, columns: int, source: object) -> None:
 
 def cell_text(value: object) -> str:
     """A cell of a workbook or a DataFrame as text."""
-    return unescape_cell(unicodedata.normalize("NFC", value).strip()) if isinstance(value, str) else _number_text(value)
-
-
-def _number_text(value: object) -> str:
+    if isinstance(value, str):
+        return unescape_cell(unicodedata.normalize("NFC", value).strip())
     return "" if value is None else str(value)
 
 
@@ -111,7 +111,15 @@ def _delimiter(text: str) -> str:
 
 
 def _text_rows(text: str, path: Path) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=_delimiter(text), skipinitialspace=True)
+    delimiter, data = _delimiter(text), text.encode()
+    if max(data.count(b"\n"), data.count(b"\r")) > _SPREADSHEET_ROWS:
+        check_size(_SPREADSHEET_ROWS, 1, path)
+    if data.count(delimiter.encode()) > MAX_CELLS:
+        check_size(MAX_ROWS, MAX_COLUMNS, path)
+    lines = map(
+        bytes.decode, data.splitlines(keepends=True)
+    )  # str.splitlines would also cut at form feeds and the like
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     escaped = "'" in text
     line = 1
     try:
@@ -144,7 +152,7 @@ def _workbook_rows(data: bytes, path: Path) -> list[Row]:
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # many writers state them wrongly
-                    rows = enumerate((list(map(cell_text, cells)) for cells in sheet.values), 1)
+                    rows = enumerate(map(_trimmed, islice(sheet.values, _SPREADSHEET_ROWS)), 1)
                     sheets[sheet.title] = _filled(rows, path)
     except InputError:
         raise
@@ -157,11 +165,18 @@ def _workbook_rows(data: bytes, path: Path) -> list[Row]:
     return _padded(sheets[titles[0]]) if titles else []
 
 
+def _trimmed(values: Iterable[object]) -> list[str]:
+    """A row without the empty cells at its end, which a workbook stores if they have a format."""
+    cells = list(map(cell_text, values))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
 def _has_usual_header(rows: list[Row]) -> bool:
     return any(len(cells) > 1 and any(map(role_of, filter(None, cells))) for _, cells in rows[:TOP_ROWS])
 
 
 def _padded(rows: list[Row]) -> list[Row]:
-    """A workbook stores no empty cells at the end of a row."""
     width = max(len(cells) for _, cells in rows)
     return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]

@@ -56,9 +56,10 @@ def join_classes(sheet: Sheet, second: Sheet, options: InputOptions) -> Joined:
         if name not in (source, *pairs.values()) and name_key(name) not in present and not is_pyradiomics(name)
     }
     classes = carried(given)
-    own = [name for name in sheet.having("class") if name_key(name) == name_key(source) != "label" or name == "class"]
-    if own and name_key(source) in ("class", name_key(own[0])):
-        classes = _merged(sheet, own[0], classes, second)
+    same = {name_key(source)} | (set() if options.class_column else {"class"})
+    for name in sheet.having("class"):
+        if name_key(name) in same and name != mask_value_column(sheet):
+            classes = _merged(sheet, name, classes, second)
     target = next((name for name in sheet.header if name_key(name) == "class"), "class")
     columns = sheet.columns | added | {target: classes}
     if unmatched := matches.count(None):

@@ -1,8 +1,10 @@
 """SlicerRadiomics' tables, which have a row for each feature."""
 
+import unicodedata
+
 from lnfs.errors import InputError
 from lnfs.tables.sheet import Sheet, make_sheet
-from lnfs.tables.words import name_key
+from lnfs.tables.words import is_missing, looks_like_number, name_key
 
 _NAME_PARTS = ({"imagetype", "inputimagetype"}, {"featureclass"}, {"featurename"})
 
@@ -13,11 +15,18 @@ def widen(sheet: Sheet) -> Sheet:
     if len(parts) != len(_NAME_PARTS):
         return sheet
     names = ["_".join(filter(None, cells)) for cells in zip(*(sheet.columns[name] for name in parts), strict=True)]
+    names = [unicodedata.normalize("NFKC", name) for name in names]
     others = {name_key(name): name for name in sheet.header if name not in parts}
     if others.keys() == {"label", "value"}:
         return _from_stacked(sheet, names, sheet.columns[others["label"]], sheet.columns[others["value"]])
     rows = [(at, [name, *sheet.columns[name]]) for at, name in enumerate(sheet.header, 1) if name not in parts]
-    return make_sheet(sheet.source, ["node", *names], rows, "segment in column")
+    segments = [(at, cells) for at, cells in rows if not _is_remark(cells[1:])]
+    return make_sheet(sheet.source, ["node", *names], segments, "segment in column")
+
+
+def _is_remark(cells: list[str]) -> bool:
+    """Whether a column holds words only. An empty one is a segment that could not be measured."""
+    return any(cells) and not any(map(looks_like_number, cells)) and not all(map(is_missing, cells))
 
 
 def _from_stacked(sheet: Sheet, names: list[str], segments: tuple[str, ...], values: tuple[str, ...]) -> Sheet:

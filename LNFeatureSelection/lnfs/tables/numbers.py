@@ -37,9 +37,9 @@ class Numbers:
         self._unclear_marks = "," * points + "." * commas
 
     def is_numeric(self, name: str) -> bool:
-        """Whether the column holds at least as many numbers as cells of text."""
+        """Whether the column holds numbers, and no fewer than cells of text."""
         values, wrong = self._parse(name)
-        return len(wrong) <= np.count_nonzero(~np.isnan(values))
+        return max(len(wrong), 1) <= int(np.count_nonzero(~np.isnan(values)))
 
     def read(self, name: str) -> NDArray[np.float64]:
         """The column, with NaN where a value is missing. A cell that is no number, or either of two, is refused."""
@@ -93,6 +93,8 @@ def _number(cell: str) -> float | None:
     text = fold(cell).replace("−", "-")
     if _GROUPED_FRACTION.match(text):
         text = re.sub(r"[., '’](?=.*[.,])", "", text)
+    elif re.fullmatch(r"[-+]?\d{1,3}([ '’]\d{3})+", text):
+        text = re.sub("[ '’]", "", text)
     text = text.replace(",", ".")
     with suppress(ValueError):
         return float(text)

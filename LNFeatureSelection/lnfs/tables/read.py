@@ -14,7 +14,7 @@ from lnfs.tables.identity import class_column, mask_value_column, no_patient_err
 from lnfs.tables.join import Joined, join_classes
 from lnfs.tables.numbers import Numbers
 from lnfs.tables.options import InputOptions
-from lnfs.tables.roles import is_diagnostic
+from lnfs.tables.roles import is_diagnostic, is_unnamed
 from lnfs.tables.sheet import Sheet, read_sheet
 from lnfs.tables.words import counted, is_missing, listed
 
@@ -27,8 +27,8 @@ def build_table(sheet: Sheet, options: InputOptions, known: Collection[str] = ()
     if class_name is not None and class_name == patient_name:
         raise InputError(f"{sheet.source}: {class_name!r} cannot be both the class and the patient column.")
     scan_name, node_name, axis_name = _name_columns(sheet, (class_name, patient_name))
-    taken = {class_name, patient_name, scan_name, node_name, axis_name} - {None}
-    taken = {name for name in sheet.header if name in taken or (name in sheet.roles and not any(sheet.columns[name]))}
+    unused = {name for name in sheet.roles if not any(sheet.columns[name])}
+    taken = unused.union(filter(None, (class_name, patient_name, scan_name, node_name, axis_name)))
 
     numbers = Numbers(sheet, [name for name in sheet.header if name not in taken or name == axis_name])
     features = read_features(sheet, numbers, taken, options.include, set(known), joined.added)
@@ -51,13 +51,14 @@ def build_table(sheet: Sheet, options: InputOptions, known: Collection[str] = ()
 
 def _name_columns(sheet: Sheet, taken: Collection[str | None]) -> list[str | None]:
     """The columns of scan, node and short axis."""
-    names = [name for name in sheet.having("identifier") if not name.startswith("Unnamed") or not _counts(sheet, name)]
+    names = [name for name in sheet.having("identifier") if not _is_index(sheet, name)]
     choices = (sheet.having("scan"), sheet.having("node") + names, sheet.having("short axis"))
     return [next((name for name in found if name not in taken), None) for found in choices]
 
 
-def _counts(sheet: Sheet, name: str) -> bool:
-    return all(map(str.isdecimal, sheet.columns[name]))
+def _is_index(sheet: Sheet, name: str) -> bool:
+    """Whether this is the column of row numbers that pandas and R add."""
+    return is_unnamed(name) and all(map(str.isdecimal, sheet.columns[name]))
 
 
 def _row_names(sheet: Sheet) -> tuple[str, ...]:
@@ -95,7 +96,7 @@ def _independent_patients(sheet: Sheet) -> tuple[tuple[str, ...], list[str]]:
     """A patient for each row, unless the table itself shows that rows belong together."""
     for name in sheet.having("identifier") + sheet.having("image"):
         cells = [cell for cell in unify(sheet.columns[name]) if cell]
-        if len(set(cells)) < len(cells) and not (name.startswith("Unnamed") and _counts(sheet, name)):
+        if len(set(cells)) < len(cells) and not _is_index(sheet, name):
             repeated = next(cell for cell in cells if cells.count(cell) > 1)
             raise InputError(
                 f"{sheet.source}: the rows are not independent: several have {listed([repeated])} in column {name!r}. "
@@ -109,9 +110,10 @@ def _without_blank_rows(table: FeatureTable, sheet: Sheet) -> FeatureTable:
     blank = np.isnan(table.values).all(axis=1)
     if not blank.any():
         return table
-    excluded = [
-        Exclusion("node", table.nodes[row], "no feature values", where, table.patients[row], table.scans[row])
-        for row in np.flatnonzero(blank)
-        for where in [f"{sheet.unit} {sheet.lines[row]}"]
-    ]
+    if blank.all():
+        raise InputError(f"{sheet.source}: all feature cells are empty.")
+    excluded = []
+    for row in np.flatnonzero(blank):
+        place = f"{sheet.unit} {sheet.lines[row]}"
+        excluded.append(Exclusion("node", table.nodes[row], "no values", place, table.patients[row], table.scans[row]))
     return replace(table.take(np.flatnonzero(~blank).tolist()), excluded=(*table.excluded, *excluded))

@@ -9,7 +9,7 @@ Role = Literal["patient", "scan", "node", "class", "short axis", "image", "segme
 
 _NUMBERED = "(id|ids|name|no|nr|num|number|code)?"
 _NAMES: dict[Role, str] = {
-    "patient": f"(patient|patients|pat|pt|subject|subj|participant|animal){_NUMBERED}|pid|mrn",
+    "patient": f"(patient|patients|pat|subject|subj|participant|animal){_NUMBERED}|pt(id|no)|pid|mrn",
     "scan": f"scan{_NUMBERED}|timepoint",
     "node": f"(node|lymphnode|ln|nodule|lesion|segment|roi|structure){_NUMBERED}",
     "class": "class|classes|classname|classlabel|nodeclass|classification|label|labels|target|outcome|diagnosis"

@@ -13,9 +13,9 @@ from lnfs.errors import InputError
 from lnfs.files import PathLike
 from lnfs.tables.formats import TOP_ROWS, Row, cell_text, check_size, read_rows
 from lnfs.tables.roles import Role, is_pyradiomics, is_unnamed, role_of
-from lnfs.tables.words import fold, listed, name_key
+from lnfs.tables.words import fold, listed, looks_like_number, name_key
 
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
+_UNIT = re.compile(r"[(\[]?([mc]m\^?[23]?|ml|cc|hu|%|-|a\.?u\.?|units?|voxels?|years?|kg|)[)\]]?")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average|median):?")
 
 
@@ -70,19 +70,21 @@ class Sheet:
 
 
 def read_sheet(path: PathLike) -> Sheet:
-    """Read a CSV, TSV, gzipped or xlsx table, leaving out title rows and empty rows."""
+    """Read a CSV, TSV, gzipped or xlsx table, leaving out title rows, a row of units and empty rows."""
     rows = read_rows(Path(path))
     if not rows:
         raise InputError(f"{path}: the file is empty.")
     start = _header_row(rows[:TOP_ROWS])
     header = rows[start][1]
     body = [row for row in rows[start + 1 :] if row[1] != header and row[1] != ["```"]]  # files joined end to end
+    if body and all(_UNIT.fullmatch(fold(cell)) for cell in body[0][1]):
+        del body[0]
     return make_sheet(str(path), header, body)
 
 
 def frame_sheet(frame: Any) -> Sheet:
     """The sheet of a pandas DataFrame. Its index comes first, unless that merely counts the rows."""
-    check_size(*frame.shape, "the DataFrame")
+    check_size(len(frame), len(frame.columns), "the DataFrame")
     header = [cell_text(name) for name in frame.columns]
     rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     index = frame.index
@@ -99,7 +101,8 @@ def make_sheet(source: str, header: Sequence[str], body: Sequence[Row], unit: st
     if not body:
         raise InputError(f"{source}: the table has no rows below its header ({listed(header)}).")
     width = len(header)
-    rows, ragged = [], []
+    rows: list[list[str]] = []
+    ragged = []
     for line, cells in body:
         if any(cells[width:]):
             raise InputError(
@@ -134,7 +137,7 @@ def _header_row(top: Sequence[Row]) -> int:
 
     best, most = wide[0], 0
     for at in wide:
-        if any(map(_NUMBER.fullmatch, filled[at])) and len(filled[at]) == widest:
+        if any(map(looks_like_number, filled[at])) and len(filled[at]) == widest:
             break
         if (count := usual(at)) > most:
             best, most = at, count

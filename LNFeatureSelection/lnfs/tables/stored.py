@@ -102,7 +102,7 @@ def _read_info(path: Path) -> tuple[dict[str, Any], FeatureTable] | None:
     info = read_json(info_path(path), FORMAT, FORMAT_VERSION)
     try:
         kinds = {"sha256": str, "synthetic": bool, "has_short_axis": bool, "extraction": dict | None, "columns": dict}
-        if not all(isinstance(info[key], kind) for key, kind in kinds.items()):  # type: ignore[arg-type]
+        if not all(isinstance(info[key], kind) for key, kind in kinds.items()):
             raise TypeError
         rows = [_texts(row, 3) for row in info["rows"]]
         excluded = tuple(Exclusion(**exclusion) for exclusion in info["excluded"])

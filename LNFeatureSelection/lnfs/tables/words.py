@@ -8,7 +8,8 @@ _MISSING = frozenset(
     {"", "-", "--", "---", "–", "—", ".", "na", "n/a", "n.a.", "n.a", "nan", "<na>", "nat", "null", "none", "missing"}
     | {"unknown", "unk", "n/d", "n.d.", "k.a.", "not available", "not applicable"}
 )
-_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0+)?")
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
+_WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
 
 
 def fold(text: str) -> str:
@@ -22,10 +23,15 @@ def is_missing(text: str) -> bool:
     return folded in _MISSING or re.fullmatch(r"#(n/?a|nv|div/0!|[a-z]+!|name)", folded) is not None
 
 
+def looks_like_number(text: str) -> bool:
+    """Whether ``text`` is a number with a decimal point, a decimal comma or neither."""
+    return _NUMBER.fullmatch(text) is not None
+
+
 def plain_number(text: str) -> str:
     """``7`` for ``7.0`` and ``007``, which spreadsheets turn into each other; other text as it is."""
     match = _WHOLE_NUMBER.fullmatch(text)
-    return match[1] if match else text
+    return match[1].lstrip("0") or "0" if match else text
 
 
 def identifier_key(text: str) -> str:
