@@ -10,7 +10,7 @@ TRAITS = 5
 """Size, roundness, rough margin, necrosis and enhancement, each in standard deviations from its class's mean."""
 
 # Rows: non-pathologic, pathologic, ecs.
-_MEANS = np.array([[-1.5, -0.9, -0.7, -1.2, -0.4], [0, 0, 0, 0, 0], [1.0, 0.2, 1.7, 1.0, 0.1]])
+_MEANS = np.array([[-1.6, -1.3, -0.9, -1.6, -0.8], [0, 0, 0, 0, 0], [1.1, 0.3, 2.0, 1.3, 0.1]])
 
 
 def draw_node(

@@ -1,6 +1,7 @@
 """Extracting the features of a cohort."""
 
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,11 @@ from lnfs.cohort.read import read_cohort
 from lnfs.errors import InputError
 from lnfs.extraction.cache import digest, recall, remember
 from lnfs.extraction.digests import code_digest
+from lnfs.extraction.records import Failures, ScanRecord
 from lnfs.extraction.rows import build_table
-from lnfs.extraction.scans import ScanWork, group_scans
+from lnfs.extraction.scans import ScanWork, distinct, group_scans
 from lnfs.files import PathLike
+from lnfs.imaging.segments import Problem
 from lnfs.parallel import Workers
 from lnfs.progress import Progress, silent
 from lnfs.radiomics.settings import ExtractionSettings
@@ -20,6 +23,7 @@ from lnfs.tables.feature_table import FeatureTable
 from lnfs.tables.write import write_feature_table
 
 _ATTEMPTS = 3
+_SECONDS_A_SCAN = 0.3
 
 
 def extract(
@@ -56,7 +60,7 @@ def extract(
     extraction = _describe(replace(settings, engine=engine or settings.engine))
     for _ in range(_ATTEMPTS):  # a study may be edited and saved while it is being measured
         scans = group_scans(cohort.entries, digest(code_digest(), extraction), progress)
-        changed = _measure(list({scan.key: scan for scan in scans.values()}.values()), extraction, workers, progress)
+        changed = _measure(distinct(scans), extraction, workers, progress)
         if not changed:
             break
     else:
@@ -98,14 +102,20 @@ def _measure(scans: list[ScanWork], extraction: dict[str, Any], workers: Workers
         return []
     from lnfs.extraction.worker import measure_scan
 
+    def lost(index: int) -> tuple[ScanRecord, Failures]:
+        scan, masks = pending[index]
+        detail = f"{scan.path}: the process ended twice while at this scan. A file is damaged, or memory ran out."
+        return scan.record, dict.fromkeys(masks, Problem("worker ended", detail))
+
     changed = []
-    progress("Extracting features", 0, len(pending))
-    results = workers.run(measure_scan, [(scan.path, masks, extraction, scan.record) for scan, masks in pending])
-    for done, (result, (scan, _)) in enumerate(zip(results, pending, strict=True), 1):
-        scan.record, scan.failures = result
-        if scan.is_current():
-            remember(scan.key, scan.record.to_json())
-        else:
-            changed.append(scan)
-        progress("Extracting features", done, len(pending))
+    tasks = [(scan.path, masks, extraction, scan.record) for scan, masks in pending]
+    progress("Extracting features", 0, len(tasks))
+    with closing(workers.run(measure_scan, tasks, _SECONDS_A_SCAN * len(tasks), lost)) as results:
+        for done, (result, (scan, _)) in enumerate(zip(results, pending, strict=True), 1):
+            scan.record, scan.failures = result
+            if scan.is_current():
+                remember(scan.key, scan.record.to_json())
+            else:
+                changed.append(scan)
+            progress("Extracting features", done, len(tasks))
     return changed

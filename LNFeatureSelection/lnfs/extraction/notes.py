@@ -23,6 +23,11 @@ def flag_notes(flags: Sequence[Mapping[str, str]]) -> list[str]:
     ]
 
 
+def unlisted_notes(count: int) -> list[str]:
+    """A note if the mask files hold segments that the cohort does not ask for."""
+    return [f"Segments in the mask files that no row of the cohort names were not measured: {count:,}."] * (count > 0)
+
+
 def voxel_size_notes(spacings: Sequence[Sequence[float]], resampled: Sequence[float] | None) -> list[str]:
     """A note if voxel sizes differ along an axis that is not ``resampled``."""
     sizes = np.where(resampled or 0, resampled or 0, spacings)

@@ -12,9 +12,9 @@ from lnfs.cohort.entries import Cohort, Entry
 from lnfs.cohort.patients import unify
 from lnfs.errors import InputError
 from lnfs.extraction.nodes import Node, list_segments, select_nodes
-from lnfs.extraction.notes import flag_notes, voxel_size_notes
+from lnfs.extraction.notes import flag_notes, unlisted_notes, voxel_size_notes
 from lnfs.extraction.records import Measured
-from lnfs.extraction.scans import ScanWork, check_owners
+from lnfs.extraction.scans import ScanWork, check_owners, distinct
 from lnfs.imaging.segments import EMPTY, UNDECLARED, Problem, Segment
 from lnfs.tables.feature_table import Exclusion, FeatureTable
 
@@ -31,7 +31,7 @@ def build_table(cohort: Cohort, scans: Mapping[Path, ScanWork], extraction: dict
     found = [each for entry in cohort.entries for each in _results(entry, scans[entry.image])]
     rows = [each for each in found if isinstance(each, _Row)]
     excluded = [each for each in found if isinstance(each, Exclusion)]
-    excluded += [each for scan in {id(scan): scan for scan in scans.values()}.values() for each in _undeclared(scan)]
+    excluded += [each for scan in distinct(scans) for each in _undeclared(scan)]
     excluded += cohort.exclusions()
     if not rows:
         raise _nothing_measured(cohort, excluded)
@@ -54,6 +54,7 @@ def build_table(cohort: Cohort, scans: Mapping[Path, ScanWork], extraction: dict
         excluded=tuple(excluded),
         notes=(
             *flag_notes([row.measured.flags for row in rows]),
+            *unlisted_notes(sum(scan.count_unlisted() for scan in distinct(scans))),
             *voxel_size_notes([row.scan.record.spacing for row in rows], extraction["settings"]["spacing"]),
         ),
         extraction=extraction,
@@ -64,8 +65,6 @@ def build_table(cohort: Cohort, scans: Mapping[Path, ScanWork], extraction: dict
 def _results(entry: Entry, scan: ScanWork) -> Iterator[_Row | Exclusion]:
     mask = entry.segmentation
     failure, segments = scan.failure(mask), scan.segments(mask)
-    if declared := scan.masks[mask].declared:
-        segments = list(declared)
     nodes = select_nodes(entry, segments)
     for node in nodes:
         key = scan.outcome_keys(mask).get(node.segment.key, "")
@@ -91,8 +90,7 @@ def _name(segment: Segment, mask: Path, scan: ScanWork) -> str:
 
 def _undeclared(scan: ScanWork) -> Iterator[Exclusion]:
     for mask, entry in {entry.segmentation: entry for entry in scan.entries}.items():
-        declared = scan.masks[mask].declared
-        for segment in scan.segments(mask)[len(declared) :] if declared else ():
+        for segment in scan.unnamed(mask) if scan.masks[mask].declared else ():
             detail = f"{mask}: {UNDECLARED.detail}"
             yield Exclusion("node", f"value {segment.name}", UNDECLARED.reason, detail, entry.patient, entry.scan)
 

@@ -1,6 +1,7 @@
 """A cohort's rows, grouped so that each scan is read once, with what the cache knows of each."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from lnfs.extraction.cache import digest, recall
 from lnfs.extraction.digests import image_digest, mask_digest
 from lnfs.extraction.nodes import place_of, select_nodes
 from lnfs.extraction.records import UNREADABLE_IMAGE, UNREADABLE_MASK, Failures, ScanRecord
-from lnfs.imaging.segments import Problem, Segment, declared_segments, matching, with_unnamed
+from lnfs.imaging.segments import Problem, Segment, declared_segments, matching
 from lnfs.progress import Progress
 
 _HASHING_THREADS = 4
@@ -33,6 +34,17 @@ def image_source(path: Path) -> Source:
         return Source(image_digest(path))
     except InputError as error:
         return Source(digest(str(path)), problem=Problem(UNREADABLE_IMAGE, str(error)))
+
+
+def _image_sources(paths: list[Path], progress: Progress) -> list[Source]:
+    sources = []
+    progress("Checking scans", 0, len(paths))
+    # The threads silence pydicom's warnings by turns, and could leave them so.
+    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(_HASHING_THREADS) as threads:
+        for source in threads.map(image_source, paths):  # leaving the loop cancels the rest
+            sources.append(source)
+            progress("Checking scans", len(sources), len(paths))
+    return sources
 
 
 def mask_source(path: Path) -> Source:
@@ -66,8 +78,13 @@ class ScanWork:
         return self.record.masks.get(self.masks[mask].digest, {})
 
     def segments(self, mask: Path) -> list[Segment]:
-        """The segments of a mask file, as far as they are known."""
-        return with_unnamed(self.masks[mask].declared, self.outcome_keys(mask))
+        """The segments of a mask file: those that its header declares or else, once it is read, its values."""
+        return list(self.masks[mask].declared) or self.unnamed(mask)
+
+    def unnamed(self, mask: Path) -> list[Segment]:
+        """The values in a mask file that its header does not declare."""
+        declared = {segment.key for segment in self.masks[mask].declared}
+        return [Segment.from_key(key) for key in self.outcome_keys(mask) if key not in declared]
 
     def missing(self) -> dict[Path, tuple[str, list[str]]]:
         """The mask files that have yet to be read, each with its digest and the segments to measure."""
@@ -83,6 +100,14 @@ class ScanWork:
                 wanted.setdefault(mask, (source.digest, []))[1].append(entry.segment)
         return wanted
 
+    def count_unlisted(self) -> int:
+        """How many segments of the mask files no row asks for."""
+        left = {(mask, segment.key) for mask in self.masks for segment in self.segments(mask)}
+        for entry in self.entries:
+            mask = entry.segmentation
+            left -= {(mask, segment.key) for segment in matching(self.segments(mask), entry.segment)}
+        return len(left)
+
     def is_current(self) -> bool:
         """Whether the files still hold the voxels that they held at first."""
         return image_source(self.path).digest == self.image.digest and all(
@@ -90,32 +115,30 @@ class ScanWork:
         )
 
 
-def group_scans(entries: Iterable[Entry], context: str, progress: Progress) -> dict[Path, ScanWork]:
+def group_scans(entries: Sequence[Entry], context: str, progress: Progress) -> dict[Path, ScanWork]:
     """Each image path's scan. Whatever the headers show to be wrong with the rows is refused here, before any work."""
-    entries = list(entries)
     masks = {path: mask_source(path) for path in dict.fromkeys(entry.segmentation for entry in entries)}
     for entry in entries:
         select_nodes(entry, masks[entry.segmentation].declared)
     paths = list(dict.fromkeys(entry.image for entry in entries))
     by_content: dict[str, ScanWork] = {}
     scans = {}
-    threads = ThreadPoolExecutor(_HASHING_THREADS)
-    try:
-        progress("Checking scans", 0, len(paths))
-        for path, image in zip(paths, threads.map(image_source, paths), strict=True):
-            if image.digest not in by_content:
-                stored = recall(key := digest(context, image.digest))
-                record = ScanRecord.from_json(stored) if stored else ScanRecord()
-                by_content[image.digest] = ScanWork(path, image, key, record)
-            scans[path] = by_content[image.digest]
-            progress("Checking scans", len(scans), len(paths))
-    finally:
-        threads.shutdown(cancel_futures=True)
+    for path, image in zip(paths, _image_sources(paths, progress), strict=True):
+        if image.digest not in by_content:
+            stored = recall(key := digest(context, image.digest))
+            record = ScanRecord.from_json(stored) if stored else ScanRecord()
+            by_content[image.digest] = ScanWork(path, image, key, record)
+        scans[path] = by_content[image.digest]
     for entry in entries:
         scans[entry.image].entries.append(entry)
         scans[entry.image].masks[entry.segmentation] = masks[entry.segmentation]
     check_owners((scans[entry.image].image.digest, entry.patient, entry) for entry in entries)
     return scans
+
+
+def distinct(scans: Mapping[Path, ScanWork]) -> list[ScanWork]:
+    """Each scan once, though copies of it have several paths."""
+    return list({scan.key: scan for scan in scans.values()}.values())
 
 
 def check_owners(uses: Iterable[tuple[str, str, Entry]]) -> None:

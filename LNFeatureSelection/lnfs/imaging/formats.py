@@ -39,6 +39,19 @@ def damaged(path: Path, cause: str = "it is cut short, damaged or of another for
     return InputError(f"{path}: cannot be read as {file_format(path)}: {cause}.")
 
 
+def not_one_volume(path: Path) -> InputError:
+    """The error for a time series or a colour image."""
+    return InputError(f"{path}: holds several volumes or colours. One 3D volume is needed.")
+
+
+def sheared(path: Path) -> InputError:
+    """The error for voxels that are not boxes. No feature allows for them."""
+    return InputError(
+        f"{path}: the slices are shifted against each other, as with a tilted gantry. "
+        "Resample the scan in Slicer and save it as NRRD."
+    )
+
+
 @dataclass(frozen=True)
 class Header:
     """The text at the top of an NRRD or MetaImage file."""

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
 import SimpleITK as sitk
 
 from lnfs.errors import InputError
 from lnfs.files import PathLike
-from lnfs.imaging.formats import file_format, read_header
+from lnfs.imaging.formats import file_format, not_one_volume, read_header, sheared
 from lnfs.imaging.volumes import read_volume
 
 
@@ -22,5 +23,8 @@ def read_image(path: PathLike) -> sitk.Image:
         raise InputError(f"{path}: a segmentation, given as the image. Are image and mask swapped?")
     image = read_volume(path)
     if image.GetDimension() != 3 or image.GetNumberOfComponentsPerPixel() != 1:
-        raise InputError(f"{path}: holds several volumes or colours. One 3D volume is needed.")
+        raise not_one_volume(path)
+    direction = np.reshape(image.GetDirection(), (3, 3))
+    if not np.allclose(direction.T @ direction, np.eye(3), atol=1e-2):
+        raise sheared(path)
     return image

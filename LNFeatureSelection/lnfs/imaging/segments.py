@@ -1,6 +1,6 @@
 """The segments that a mask file declares, from its header alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
 from pathlib import Path
@@ -50,6 +50,11 @@ class Segment:
         name = f"{value} in layer {layer}" if layer else str(value)
         return cls(name, name, value, layer)
 
+    @classmethod
+    def from_key(cls, key: str) -> "Segment":
+        """The unnamed segment with this `key`."""
+        return cls.unnamed(*map(int, key.split("/")))
+
     @property
     def key(self) -> str:
         """Where the voxels are in the file. Renaming or labelling a segment does not change it."""
@@ -93,12 +98,6 @@ def _slicer_segment(path: Path, notes: dict[str, str], index: int) -> Segment:
     tags = dict(tag.partition(":")[::2] for tag in note("Tags").split("|") if tag)
     tag = NodeTag.decode(tags.pop(TAG_KEY, ""), f"{path}, segment {name!r}")
     return Segment(note("ID"), name, value, layer, tag, color=color, other_tags=tags)
-
-
-def with_unnamed(declared: Sequence[Segment], keys: Iterable[str]) -> list[Segment]:
-    """``declared``, then a segment for each other `Segment.key`."""
-    known = {segment.key for segment in declared}
-    return [*declared, *(Segment.unnamed(*map(int, key.split("/"))) for key in keys if key not in known)]
 
 
 def matching(segments: Sequence[Segment], text: str) -> list[Segment]:

@@ -15,7 +15,7 @@ import numpy as np
 import SimpleITK as sitk
 
 from lnfs.errors import InputError
-from lnfs.imaging.formats import damaged, file_format, opening, read_header
+from lnfs.imaging.formats import damaged, file_format, not_one_volume, opening, read_header, sheared
 from lnfs.imaging.grid import check_size
 
 _READERS = {"NRRD": "NrrdImageIO", "NIfTI": "NiftiImageIO", "MetaImage": "MetaImageIO"}
@@ -60,21 +60,24 @@ def read_volume(path: Path) -> sitk.Image:
             check_size((*reader.GetSize(), reader.GetNumberOfComponents()), path)
             if reader.GetDimension() < 3:
                 raise InputError(f"{path}: a 2D picture with no place in the patient. A 3D volume is needed.")
+            if not np.isfinite([*reader.GetOrigin(), *reader.GetSpacing(), *reader.GetDirection()]).all():
+                raise damaged(path, "its origin or voxel size is not a number")
             if kind == "MetaImage":
                 _check_metaimage(path, reader)
             return _read_nifti(path, reader) if kind == "NIfTI" else reader.Execute()
         except (RuntimeError, EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise damaged(path) from error
+            raise (sheared(path) if "orthonormal" in str(error) else damaged(path)) from error
 
 
 def _read_nifti(path: Path, reader: sitk.ImageFileReader) -> sitk.Image:
     """ITK's geometry with voxels read here: ITK makes up the rest of a truncated file and turns NaN into 0."""
     code = _NIFTI_TYPES.get(int(reader.GetMetaData("datatype")))
     if code is None or reader.GetDimension() != 3 or reader.GetNumberOfComponents() != 1:
-        raise InputError(f"{path}: holds several volumes or colours. One 3D volume is needed.")
+        raise not_one_volume(path)
     voxels = np.empty(reader.GetSize()[::-1], code)
     buffer = voxels.data.cast("B")
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+    with path.open("rb") as stored:
+        file = gzip.GzipFile(fileobj=stored) if stored.peek().startswith(b"\x1f\x8b") else stored
         header = file.read(348)
         file.seek(int(float(reader.GetMetaData("vox_offset"))))
         if sum(file.readinto(buffer[at : at + _CHUNK]) for at in range(0, len(buffer), _CHUNK)) < len(buffer):

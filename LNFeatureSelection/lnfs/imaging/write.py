@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,9 @@ from lnfs.imaging.grid import Grid, check_size
 from lnfs.imaging.segments import Segment
 
 
-def write_image(path: Path, image: sitk.Image) -> None:
+def write_image(path: Path, image: sitk.Image, *, compress: bool = True) -> None:
     """Write a 3D image as NRRD."""
-    _write_nrrd(path, sitk.GetArrayViewFromImage(image), Grid.of(image), (0, 0, 0), {})
+    _write_nrrd(path, sitk.GetArrayViewFromImage(image), Grid.of(image), (0, 0, 0), {}, compress)
 
 
 def write_segments(path: Path, segments: Sequence[Segment], image: sitk.Image) -> None:
@@ -87,7 +88,9 @@ def _join(values: Iterable[object], separator: str) -> str:
     return separator.join(map(str, values))
 
 
-def _write_nrrd(path: Path, voxels: NDArray[Any], grid: Grid, start: Sequence[int], notes: Mapping[str, str]) -> None:
+def _write_nrrd(
+    path: Path, voxels: NDArray[Any], grid: Grid, start: Sequence[int], notes: Mapping[str, str], compress: bool = True
+) -> None:
     layered = voxels.ndim == 4
     steps = [f"({_join(step, ',')})" for step in (grid.direction * grid.spacing).T.tolist()]
     lines = [
@@ -99,12 +102,14 @@ def _write_nrrd(path: Path, voxels: NDArray[Any], grid: Grid, start: Sequence[in
         f"space directions: {'none ' * layered}{' '.join(steps)}",
         f"kinds: {'list ' * layered}domain domain domain",
         "endian: little",
-        "encoding: gzip",
+        f"encoding: {'gzip' if compress else 'raw'}",
         f"space origin: ({_join(grid.points(start).tolist(), ',')})",
     ]
     for key, value in notes.items():
         lines.append(f"{key}:=" + "\\n".join(value.replace("\\", "\\\\").splitlines()))
     with replacing(path) as temporary, temporary.open("wb") as file:
         file.write("\n".join([*lines, "", ""]).encode())
-        with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as compressed:
-            compressed.write(np.ascontiguousarray(voxels, voxels.dtype.newbyteorder("<")).data.cast("B"))
+        with (
+            gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) if compress else nullcontext(file) as stream
+        ):
+            stream.write(np.ascontiguousarray(voxels, voxels.dtype.newbyteorder("<")).data.cast("B"))

@@ -83,9 +83,13 @@ def neighbours(path: Path) -> list[Path]:
         return sorted(file for file in folder.iterdir() if not file.name.startswith(".") and file.is_file())
 
 
-def _is_slice(dataset: FileDataset) -> bool:
+def is_slice(dataset: FileDataset) -> bool:
+    """Whether a file is part of a scan, unlike a localiser, a report, a dose or a mask."""
     placed = "ImagePositionPatient" in dataset or "PerFrameFunctionalGroupsSequence" in dataset
     return placed and dataset.get("Modality") not in _NOT_SCANS and "LOCALIZER" not in (dataset.get("ImageType") or ())
+
+
+_is_slice = is_slice
 
 
 def find_series(path: Path, files: Sequence[Path] | None = None) -> dict[Path, FileDataset]:
@@ -98,7 +102,7 @@ def find_series(path: Path, files: Sequence[Path] | None = None) -> dict[Path, F
     for file in sorted(files or neighbours(path), key=lambda file: file != path):
         dataset = open_dicom(file)
         with parsing(file):
-            if dataset is None or not _is_slice(dataset):
+            if dataset is None or not is_slice(dataset):
                 if file == path:
                     raise InputError(f"{path}: not a scan in NRRD, NIfTI, MetaImage or DICOM format.")
                 if dataset is not None and _is_cut_short(dataset):

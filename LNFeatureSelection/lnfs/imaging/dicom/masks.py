@@ -22,5 +22,5 @@ def read_structures(path: Path, image: sitk.Image) -> list[Segment]:
         if own and frames and frames != {own}:
             raise InputError(f"{path}: drawn on another scan: its frame of reference is not the image's.")
         if dataset.Modality == "SEG":
-            return read_seg(path, dataset, declared)
+            return read_seg(path, dataset, declared, Grid.of(image))
         return read_rtstruct(dataset, declared, Grid.of(image))

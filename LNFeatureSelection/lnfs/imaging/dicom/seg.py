@@ -14,11 +14,11 @@ from lnfs.imaging.grid import Grid, check_size
 from lnfs.imaging.segments import Segment, undeclared
 
 
-def read_seg(path: Path, dataset: Dataset, declared: list[Segment]) -> list[Segment]:
+def read_seg(path: Path, dataset: Dataset, declared: list[Segment], scan: Grid) -> list[Segment]:
     """The ``declared`` segments with their masks, then any segment number that is used but not declared."""
     shape = (int(dataset.NumberOfFrames), dataset.Rows, dataset.Columns)
     check_size(shape[::-1], path)
-    grid, starts = _place_frames(path, dataset)
+    grid, starts = _place_frames(path, dataset, scan)
     frames = dataset.pixel_array.reshape(shape)
     label_map = dataset.SegmentationType == "LABELMAP"
     if label_map:
@@ -46,7 +46,7 @@ def _groups(dataset: Dataset, name: str) -> list[Dataset]:
     return [getattr(frame if name in frame else shared, name)[0] for frame in dataset.PerFrameFunctionalGroupsSequence]
 
 
-def _place_frames(path: Path, dataset: Dataset) -> tuple[Grid, NDArray[np.int_]]:
+def _place_frames(path: Path, dataset: Dataset, scan: Grid) -> tuple[Grid, NDArray[np.int_]]:
     """The frames' common grid, and the index of each frame's first pixel in it."""
     positions = [item.ImagePositionPatient for item in _groups(dataset, "PlanePositionSequence")]
     orientations = np.array([item.ImageOrientationPatient for item in _groups(dataset, "PlaneOrientationSequence")])
@@ -56,9 +56,11 @@ def _place_frames(path: Path, dataset: Dataset) -> tuple[Grid, NDArray[np.int_]]
     if np.ptp(np.hstack([orientations, pixels]), axis=0).max() < 1e-3:
         heights = np.sort(plane.indices(positions)[:, 2])
         gaps = np.diff(heights)[np.diff(heights) > 1e-2]
-        stated = abs(float(measures[0].get("SpacingBetweenSlices") or measures[0].get("SliceThickness") or 0))
+        own = scan.spacing[np.abs(plane.direction[:, 2] @ scan.direction).argmax()]
+        thickness = measures[0].get("SliceThickness") if len(gaps) else None
+        stated = abs(float(measures[0].get("SpacingBetweenSlices") or thickness or own))
         # The thickness is no guide where slices overlap, and the smallest gap none where frames are left out.
-        for step in filter(None, (stated, gaps.min() if len(gaps) else 0)):
+        for step in (stated, gaps.min(initial=np.inf)):
             steps = np.rint(gaps / step).sum()
             grid = with_step(plane, gaps.sum() / steps if steps else step)
             if on_grid(gaps / step) and on_grid(starts := grid.indices(positions)):

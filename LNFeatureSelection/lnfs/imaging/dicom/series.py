@@ -10,7 +10,7 @@ from pydicom.dataset import FileDataset
 from lnfs.errors import InputError
 from lnfs.imaging.dicom.files import FRAME_OF_REFERENCE, find_series, parsing
 from lnfs.imaging.dicom.planes import TOLERANCE, on_grid, plane_grid, with_step
-from lnfs.imaging.formats import damaged, opening
+from lnfs.imaging.formats import damaged, opening, sheared
 from lnfs.imaging.grid import Grid, check_size
 from lnfs.imaging.volumes import itk_paths
 
@@ -78,10 +78,7 @@ def _stack(path: Path, planes: dict[Path, Grid]) -> tuple[list[Path], Grid]:
             f"{usual:.3g} mm. Complete the series, or resample it in Slicer and save it as NRRD."
         )
     if np.abs(offsets[:, :2]).max() > 0.25:
-        raise InputError(
-            f"{path}: the slices are shifted against each other, as with a tilted gantry. "
-            "Resample the series in Slicer and save it as NRRD."
-        )
+        raise sheared(path)
     return files, with_step(planes[files[0]], step)
 
 
