@@ -17,7 +17,7 @@ class Server:
         self.connection = socket.create_connection(("127.0.0.1", int(os.environ["LNFS_TEST_PORT"])))
         self.channel = self.connection.makefile("rw", encoding="utf-8")
         self.timer = qt.QTimer()
-        self.timer.singleShot = True  # restarted after each call, so a step that spins the event loop is not re-entered
+        self.timer.setSingleShot(True)  # restarted after each call, so a step that spins the event loop is safe
         self.timer.connect("timeout()", self.answer)
         self.timer.start(0)
         self.stderr, sys.stderr = sys.stderr, self
