@@ -1,0 +1,93 @@
+"""Logistic regression on one score, by which scores become probabilities and probabilities are checked."""
+
+import numpy as np
+
+from lnfs.evidence.intervals import Estimate
+from lnfs.selection.arrays import Flags, Floats, Indices
+from lnfs.signature.parts import CalibrationCheck
+from lnfs.signature.uncertainty import Z, patient_error
+
+_STEPS = 200
+_FLATTEST = 0.01  # log odds for each spread of the scores
+
+
+def logit(share: float) -> float:
+    """The log odds of a probability."""
+    return float(np.log(share / (1 - share)))
+
+
+def expit(log_odds: Floats | float) -> Floats:
+    """The probability at these log odds."""
+    return np.exp(-np.logaddexp(0, np.negative(log_odds)))
+
+
+def _regress(design: Floats, wanted: Floats, offset: Floats | float = 0.0) -> Floats:
+    """The coefficients of ``design`` (n, k) by Newton's method, with steps halved until they lower the loss."""
+
+    def loss(coefficients: Floats) -> float:
+        log_odds = design @ coefficients + offset
+        return float(np.sum(np.logaddexp(0, log_odds) - wanted * log_odds))
+
+    found = np.zeros(design.shape[1])
+    for _ in range(_STEPS):
+        fitted = expit(design @ found + offset)
+        step = np.linalg.solve(_curvature(design, fitted), design.T @ (wanted - fitted))
+        before = loss(found)
+        while loss(found + step) > before:
+            step /= 2
+        found += step
+        if np.abs(step).max() < 1e-10:
+            break
+    return found
+
+
+def _curvature(design: Floats, fitted: Floats) -> Floats:
+    return design.T * (fitted * (1 - fitted)) @ design + 1e-9 * np.eye(design.shape[1])
+
+
+def _with_constant(values: Floats) -> tuple[Floats, float]:
+    """The design for a slope and an intercept, and the spread by which ``values`` were divided for it."""
+    spread = float(np.abs(values).mean()) or 1.0
+    return np.column_stack([values.ravel() / spread, np.ones(values.size)]), spread
+
+
+def calibrate(scores: Floats, y: Flags) -> tuple[float, float]:
+    """Slope and intercept of the log odds at a prevalence of one half, from held-out ``scores`` (repeats, n).
+
+    Platt's (1999) softened classes keep the slope finite where the classes separate. It is also kept above zero, so
+    that scores without signal give the prevalence and never a probability that falls as the score rises.
+    """
+    softened = np.tile(np.where(y, (y.sum() + 1) / (y.sum() + 2), 1 / ((~y).sum() + 2)), len(scores))
+    design, spread = _with_constant(scores)
+    slope, intercept = _regress(design, softened)
+    if slope < _FLATTEST:
+        slope = _FLATTEST
+        (intercept,) = _regress(design[:, 1:], softened, slope * design[:, 0])
+    return float(slope / spread), float(intercept - logit(y.mean()))
+
+
+def check_calibration(log_odds: Floats, y: Flags, groups: Indices | None) -> CalibrationCheck:
+    """Compare ``log_odds`` (repeats, n) with the classes. The intercept is that at a slope of 1.
+
+    Without the patients, ``groups``, there are no intervals.
+    """
+    wanted = np.tile(y, len(log_odds)).astype(float)
+
+    def first_coefficient(design: Floats, offset: Floats | float, unit: float) -> Estimate | float:
+        found = _regress(design, wanted, offset)
+        fitted = expit(design @ found + offset)
+        value = float(found[0] / unit)
+        if groups is None:
+            return value
+        influence = np.linalg.solve(_curvature(design, fitted), design.T * (wanted - fitted))[0] / unit
+        half = Z * patient_error(influence.reshape(log_odds.shape).sum(axis=0), groups)
+        return Estimate(value, value - half, value + half)
+
+    design, spread = _with_constant(log_odds)
+    overlap = log_odds[:, y].min() < log_odds[:, ~y].max() and log_odds[:, ~y].min() < log_odds[:, y].max()
+    return CalibrationCheck(
+        slope=first_coefficient(design, 0.0, spread) if overlap else None,
+        intercept=first_coefficient(design[:, 1:], log_odds.ravel(), 1.0),
+        brier=float(np.mean((expit(log_odds) - y) ** 2)),
+        brier_of_prevalence=float(y.var()),
+    )
