@@ -33,8 +33,8 @@ class Scan:
     """The name of its volume in the scene."""
     problem: str = field(default="", compare=False)
     """A sentence on why no run can use it yet."""
-    drawn: float = field(default=0.0, compare=False, repr=False)
-    """When a contour last changed, in seconds since the epoch."""
+    edited: float = field(default=0.0, compare=False, repr=False)
+    """When its nodes last changed, in seconds since the epoch."""
 
     @cached_property
     def unlabelled(self) -> int:

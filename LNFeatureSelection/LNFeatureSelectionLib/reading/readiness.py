@@ -21,22 +21,23 @@ class Readiness:
     """Sentences that say what to do; none if a run can start."""
 
 
-def scan_problems(scans: Sequence[Scan]) -> list[str]:
+def scan_problems(scans: Sequence[Scan], trouble: str) -> list[str]:
     """Why the nodes cannot be measured yet: the first few causes, and how many more there are."""
-    problems = [f"{scan.title}: {scan.problem}" for scan in scans if scan.problem]
+    problems = [trouble] if trouble else []
+    problems += [f"{scan.title}: {scan.problem}" for scan in scans if scan.problem]
     if len(problems) > _LISTED + 1:
         problems[_LISTED:] = [f"{len(problems) - _LISTED} more scans need attention: see the worklist."]
     return problems if problems or any(scan.nodes for scan in scans) else ["There are no nodes yet. Add or load some."]
 
 
-def assess(scans: Sequence[Scan], classes: Sequence[str]) -> Readiness:
-    """Count the nodes of ``scans`` and find the blockers."""
+def assess(scans: Sequence[Scan], classes: Sequence[str], trouble: str) -> Readiness:
+    """Count the nodes of ``scans`` and find the blockers, of which ``trouble`` is the first, if it is not empty."""
     nodes = Counter(node.node_class for scan in scans for node in scan.nodes)
     patients = defaultdict(set)
     for scan in scans:
         for node in scan.nodes if scan.patient else ():
             patients[node.node_class].add(scan.patient)
-    blockers = scan_problems(scans)
+    blockers = scan_problems(scans, trouble)
     if not blockers and sum(len(patients[name]) >= 2 for name in classes) < 2:
         blockers.append("Label more nodes: a run needs two classes with at least two patients each.")
     return Readiness(

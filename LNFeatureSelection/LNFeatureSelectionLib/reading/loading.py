@@ -1,0 +1,73 @@
+"""Bringing a scan's files into the scene as nodes that Slicer's Save never writes back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import slicer
+
+from LNFeatureSelectionLib.reading.views import NECK_WINDOW
+from lnfs.errors import InputError
+from lnfs.imaging.formats import damaged
+from lnfs.imaging.segments import declared_segments
+
+OWNED = "LNFeatureSelection.owned"
+"""Marks such nodes, which are not among the scene's own scans."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A volume and its segmentation."""
+
+    volume: Any
+    segmentation: Any
+
+    def remove(self, but: Any = None) -> None:
+        """Take both out of the scene, except for one that is leaving it anyway."""
+        for node in (self.segmentation, self.volume):
+            if node is not but and node.GetScene():
+                slicer.mrmlScene.RemoveNode(node)
+
+
+def load_scan(image: Path, contours: Path, name: str) -> Loaded:
+    """Load a scan, in a soft-tissue window for the neck, with its ``.seg.nrrd``."""
+    declared = declared_segments(contours)
+    loaded = Loaded(_node("vtkMRMLScalarVolumeNode", name), _node("vtkMRMLSegmentationNode", f"{name} nodes"))
+    reader = slicer.vtkMRMLVolumeArchetypeStorageNode()
+    reader.SetSingleFile(True)
+    _read(reader, image, loaded.volume)
+    for node in (loaded.volume, loaded.segmentation):
+        slicer.mrmlScene.AddNode(node)
+    try:
+        if declared:  # Slicer's reader invents segments for a file that names none
+            _read(slicer.vtkMRMLSegmentationStorageNode(), contours, loaded.segmentation)
+        if loaded.segmentation.GetSegmentation().GetNumberOfSegments() != len(declared):
+            raise damaged(contours)
+    except InputError:
+        loaded.remove()
+        raise
+    window = _node("vtkMRMLScalarVolumeDisplayNode", "")
+    window.AutoWindowLevelOff()
+    window.SetWindowLevel(*NECK_WINDOW)
+    window.SetAndObserveColorNodeID("vtkMRMLColorTableNodeGrey")
+    loaded.volume.SetAndObserveDisplayNodeID(slicer.mrmlScene.AddNode(window).GetID())
+    loaded.segmentation.SetReferenceImageGeometryParameterFromVolumeNode(loaded.volume)
+    loaded.segmentation.CreateDefaultDisplayNodes()
+    loaded.segmentation.GetDisplayNode().SetSaveWithScene(False)
+    return loaded
+
+
+def _node(class_name: str, name: str) -> Any:
+    node = getattr(slicer, class_name)()
+    node.SetName(name)
+    node.SetAttribute(OWNED, "true")
+    node.SetSaveWithScene(False)
+    return node
+
+
+def _read(reader: Any, path: Path, node: Any) -> None:
+    if not path.is_file():
+        raise InputError(f"{path}: the file is missing.")
+    reader.SetFileName(str(path))
+    if not reader.ReadData(node):
+        raise damaged(path)
