@@ -32,7 +32,7 @@ def canonical_class(text: str) -> str:
     folded = fold(text).rstrip(". ")
     if is_missing(folded) or is_missing(text):
         return ""
-    letters = re.sub(r"[ _(),‐‑–-]", "", folded)
+    letters = re.sub(r"[ _(),-]", "", folded)
     for name, spellings in _SPELLINGS.items():
         if re.fullmatch(spellings, letters):
             return name

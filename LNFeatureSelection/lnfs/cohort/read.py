@@ -15,7 +15,7 @@ from lnfs.tables.identity import class_column, mask_value_column, patient_column
 from lnfs.tables.options import InputOptions
 from lnfs.tables.roles import is_pyradiomics
 from lnfs.tables.sheet import Sheet, read_sheet
-from lnfs.tables.words import listed, name_key, plain_number
+from lnfs.tables.words import listed, looks_like_number, name_key, plain_number
 
 COHORT_TABLE = "cohort.csv"
 SYNTHETIC_MARK = "SYNTHETIC.txt"
@@ -44,8 +44,12 @@ def is_cohort(sheet: Sheet) -> bool:
     roles = set(sheet.roles.values())
     if not roles & {"image", "segmentation"} or any(map(is_pyradiomics, sheet.header)):
         return False
-    fractions = [cell for cell in sheet.rows[0] if cell.replace(",", ".").partition(".")[2].isdecimal()]
-    return 2 * len(fractions) < len(sheet.header)
+    fractions = [cell for cell in sheet.rows[0] if looks_like_number(cell) and not cell.isdecimal()]
+    masks = [sheet.columns[name][0] for name in sheet.having("segmentation")]
+    return 2 * len(fractions) < len(sheet.header) or any(
+        mask and os.path.isfile(resolve(mask, Path(sheet.source).parent))  # noqa: PTH113 - never raises
+        for mask in masks
+    )
 
 
 def resolve(cell: str, folder: Path) -> Path:
@@ -70,16 +74,16 @@ def cohort_in(sheet: Sheet, options: InputOptions, *, check_files: bool = True) 
     images = [files[cell] for cell in cells["image"]]
     _check_owners(sheet, patients, images)
     scans = _scans(sheet, patients, unify(cells["scan"]), images)
+    segments = cells["segment"]
+    if names["segment"] and names["segment"] == mask_value_column(sheet):
+        segments = tuple(plain_number(cell) or "1" for cell in segments)  # 1 is pyradiomics' default
     others = [name for name in sheet.header if name not in names.values()]
     entries, unsegmented = [], []
     for row, mask in enumerate(cells["segmentation"]):
         scan = patients[row], scans[row], images[row]
-        segment = cells["segment"][row]
-        if names["segment"] == mask_value_column(sheet):
-            segment = plain_number(segment) or "1" * bool(names["segment"])  # pyradiomics' default
         if mask:
             columns = {name: sheet.columns[name][row] for name in others}
-            entries.append(Entry(*scan, files[mask], segment, classes[row], sheet.place(row), columns))
+            entries.append(Entry(*scan, files[mask], segments[row], classes[row], sheet.place(row), columns))
         elif classes[row] or cells["segment"][row]:
             raise InputError(f"{sheet.place(row)}: the row is about a node, but names no segmentation.")
         else:

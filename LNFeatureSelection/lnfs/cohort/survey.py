@@ -10,8 +10,7 @@ import SimpleITK as sitk
 
 from lnfs.cohort.file_names import IMAGE_WORDS, MASK_WORDS, VISIT_WORDS, own_words
 from lnfs.errors import InputError
-from lnfs.imaging.dicom.files import _is_slice as is_slice
-from lnfs.imaging.dicom.files import open_dicom, parsing
+from lnfs.imaging.dicom.files import is_slice, open_dicom, parsing
 from lnfs.imaging.formats import file_format, read_header
 from lnfs.imaging.volumes import read_volume
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from lnfs.cohort.classes import canonical_class
 from lnfs.cohort.patients import unify
 from lnfs.errors import InputError
+from lnfs.tables.roles import holds_settings, is_diagnostic, is_pyradiomics
 from lnfs.tables.sheet import Sheet
 from lnfs.tables.words import listed, name_key, plain_number
 
@@ -35,21 +36,38 @@ def mask_value_column(sheet: Sheet) -> str | None:
     if not all(value.isdecimal() and value != "0" for value in values if value):
         return None
     for column in sheet.header:
-        if name_key(column) == "diagnosticsconfigurationsettings":
+        if holds_settings(column):
             used = [re.search(r"['\"]label['\"]: *(\d+)", cell) for cell in sheet.columns[column]]
             if all(match[1] == value for match, value in zip(used, values, strict=True) if match and value):
                 return name
     return name if sheet.having("segmentation") else None
 
 
+def no_class_error(sheet: Sheet) -> InputError:
+    """Why a table has no classes, and what to do."""
+    mask_value = mask_value_column(sheet)
+    aside = f" ({mask_value!r} is pyradiomics' mask value)" if mask_value else ""
+    others = (name for name in sheet.header if not (name in sheet.roles or is_pyradiomics(name) or is_diagnostic(name)))
+    hints = [name for name in others if 2 <= len(set(sheet.columns[name]) - {""}) <= 3]
+    return InputError(
+        f"{sheet.source}: no column holds classes{aside}. Fill in a column named class, name another with "
+        f"--class-column{_perhaps(hints)}, or give a second table with --classes."
+    )
+
+
 def no_patient_error(sheet: Sheet) -> InputError:
     """Why a table without a patient column cannot be validated, and what to do."""
-    hints = sheet.having("identifier")
+    hints = sheet.having("identifier") + [name for name in sheet.header if re.search(r"[ _]id$", name, re.IGNORECASE)]
+    hints = [name for name in dict.fromkeys(hints) if sheet.roles.get(name) != "node" and not is_pyradiomics(name)]
     return InputError(
         f"{sheet.source}: no patient column, so one patient's nodes could be both trained and tested on. Name it with "
-        f"--patient-column{f' (perhaps {listed(hints)})' if hints else ''}, "
+        f"--patient-column{_perhaps(hints)}, "
         "or say with --independent-rows that each row is another patient."
     )
+
+
+def _perhaps(names: list[str]) -> str:
+    return f" (perhaps {listed(names, 3)})" if names else ""
 
 
 def _groups(cells: Sequence[str]) -> tuple[int, ...]:

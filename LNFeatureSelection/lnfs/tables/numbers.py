@@ -90,7 +90,7 @@ def _number(cell: str) -> float | None:
         return float(cell)
     if is_missing(cell):
         return math.nan
-    text = fold(cell).replace("−", "-")
+    text = fold(cell)
     if _GROUPED_FRACTION.match(text):
         text = re.sub(r"[., '’](?=.*[.,])", "", text)
     elif re.fullmatch(r"[-+]?\d{1,3}([ '’]\d{3})+", text):

@@ -1,5 +1,6 @@
 """From a sheet of text to a feature table."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -10,11 +11,11 @@ from lnfs.cohort.patients import read_patients, unify
 from lnfs.errors import InputError
 from lnfs.tables.feature_table import Exclusion, FeatureTable
 from lnfs.tables.features import read_features
-from lnfs.tables.identity import class_column, mask_value_column, no_patient_error, patient_column
+from lnfs.tables.identity import class_column, no_class_error, no_patient_error, patient_column
 from lnfs.tables.join import Joined, join_classes
 from lnfs.tables.numbers import Numbers
 from lnfs.tables.options import InputOptions
-from lnfs.tables.roles import is_diagnostic, is_unnamed
+from lnfs.tables.roles import holds_settings, is_diagnostic, is_unnamed
 from lnfs.tables.sheet import Sheet, read_sheet
 from lnfs.tables.words import counted, is_missing, listed
 
@@ -42,11 +43,15 @@ def build_table(sheet: Sheet, options: InputOptions, known: Collection[str] = ()
         names=tuple(features.values),
         values=np.column_stack(list(features.values.values())),
         short_axis=np.where(np.isinf(short_axis), np.nan, short_axis) if np.isfinite(short_axis).any() else None,
-        columns={left.name: sheet.columns[left.name] for left in features.excluded if not is_diagnostic(left.name)},
+        columns={left.name: sheet.columns[left.name] for left in features.excluded if _is_kept(left.name)},
         excluded=(*features.excluded, *joined.excluded),
         notes=(*notes, *joined.notes, *features.notes),
     )
     return _without_blank_rows(table, sheet)
+
+
+def _is_kept(name: str) -> bool:
+    return holds_settings(name) or not is_diagnostic(name)
 
 
 def _name_columns(sheet: Sheet, taken: Collection[str | None]) -> list[str | None]:
@@ -66,15 +71,9 @@ def _row_names(sheet: Sheet) -> tuple[str, ...]:
 
 
 def _classes(sheet: Sheet, name: str | None, options: InputOptions) -> tuple[str, ...]:
-    classes = read_classes(sheet.columns[name], sheet.places) if name else ("",) * len(sheet.rows)
     if name is None and not options.for_prediction:
-        mask_value = mask_value_column(sheet)
-        aside = f" ({mask_value!r} is pyradiomics' mask value)" if mask_value else ""
-        raise InputError(
-            f"{sheet.source}: no column holds classes{aside}. Fill in a column named class, name another with "
-            "--class-column, or give a second table with --classes."
-        )
-    return classes
+        raise no_class_error(sheet)
+    return read_classes(sheet.columns[name], sheet.places) if name else ("",) * len(sheet.rows)
 
 
 def _patients(sheet: Sheet, name: str | None, options: InputOptions) -> tuple[tuple[str, ...], list[str]]:
@@ -95,9 +94,8 @@ def _patients(sheet: Sheet, name: str | None, options: InputOptions) -> tuple[tu
 def _independent_patients(sheet: Sheet) -> tuple[tuple[str, ...], list[str]]:
     """A patient for each row, unless the table itself shows that rows belong together."""
     for name in sheet.having("identifier") + sheet.having("image"):
-        cells = [cell for cell in unify(sheet.columns[name]) if cell]
-        if len(set(cells)) < len(cells) and not _is_index(sheet, name):
-            repeated = next(cell for cell in cells if cells.count(cell) > 1)
+        [(repeated, count)] = Counter(filter(None, unify(sheet.columns[name]))).most_common(1)
+        if count > 1 and not _is_index(sheet, name):
             raise InputError(
                 f"{sheet.source}: the rows are not independent: several have {listed([repeated])} in column {name!r}. "
                 "If that column tells the patients apart, name it with --patient-column."

@@ -52,6 +52,11 @@ def is_diagnostic(name: str) -> bool:
     return _DIAGNOSTICS.search(name) is not None
 
 
+def holds_settings(name: str) -> bool:
+    """Whether this is the column in which pyradiomics states its settings."""
+    return name_key(name).endswith("diagnosticsconfigurationsettings")
+
+
 def is_pyradiomics(name: str) -> bool:
     """Whether this is a feature name of pyradiomics, with or without a prefix: ``ADC_original_glcm_Idm``."""
     return _PYRADIOMICS.search(name) is not None and not is_diagnostic(name)

@@ -5,16 +5,19 @@ import unicodedata
 from collections.abc import Iterable
 
 _MISSING = frozenset(
-    {"", "-", "--", "---", "–", "—", ".", "na", "n/a", "n.a.", "n.a", "nan", "<na>", "nat", "null", "none", "missing"}
+    {"", "-", "--", "---", ".", "na", "n/a", "n.a.", "n.a", "nan", "<na>", "nat", "null", "none", "missing"}
     | {"unknown", "unk", "n/d", "n.d.", "k.a.", "not available", "not applicable"}
 )
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"
+_PLAIN = str.maketrans("‐‑–—−", "-----", _INVISIBLE)
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
 
 
 def fold(text: str) -> str:
-    """``text`` in lower case, with plain letters for full-width ones and single plain spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """``text`` in lower case, with plain letters, plain hyphens and single spaces."""
+    lower = unicodedata.normalize("NFKC", text).casefold()
+    return " ".join((lower if lower.isascii() else unicodedata.normalize("NFKC", lower.translate(_PLAIN))).split())
 
 
 def is_missing(text: str) -> bool:

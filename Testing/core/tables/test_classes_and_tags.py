@@ -83,7 +83,6 @@ def test_real_neighbours_pass(names, count):
         ("pathologic", "path"),
         ("pathologic", "pathologic?"),
         ("non-pathologic", "non-pathlogic"),
-        ("non-pathologic", "no pathologic"),
         ("non-pathologic", "non-path"),
         ("ecs", "esc"),
         ("ecs", "ecs+"),

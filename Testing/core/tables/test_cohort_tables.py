@@ -129,6 +129,12 @@ def test_options_name_a_cohorts_class_column_and_further_features(folder):
     assert command(write(folder, COHORT), "--class-column", "level").classes == ("ii", "iii", "ii", "ii")
 
 
+def test_clinical_columns_do_not_turn_a_cohort_into_a_feature_table(folder):
+    text = "patient,image,mask,class,a,b,c,d,e\nP,P1/ct.nrrd,P1/mask.nrrd,ecs,1.5,2.5,3.5,4.5,5.5\n"
+    assert len(command(write(folder, text)).names) == 107
+    assert command(write(folder, text.replace("P1/", "gone/"))).names == tuple("abcde")
+
+
 def test_a_folder_shows_its_pairing_and_takes_classes_from_a_second_table(folder, capsys):
     classes = write(folder, "patient,segment,class\nP1,2,ecs\nP2,1,pathologic\n")
     table = command(folder, "--classes", classes)

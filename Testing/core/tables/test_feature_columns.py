@@ -75,6 +75,10 @@ def test_two_class_columns_need_a_choice_and_the_other_is_no_feature():
     assert (table.classes, table.names) == (tuple("110010"), ("size",))
 
 
+def test_a_likely_class_column_is_suggested_not_taken():
+    assert "--class-column (perhaps 'hpv')" in refusal(load_table, plain(**{"class": None}, hpv=[0, 1] * 3))
+
+
 def test_two_patient_columns_need_a_choice_only_if_they_differ():
     assert load_table(plain(MRN=[5, 5, 9, 9, 2, 2])).patients == tuple("aabbcc")
     assert "--patient-column" in refusal(load_table, plain(MRN=[5, 5, 9, 9, 2, 3]))
@@ -94,7 +98,7 @@ def test_independent_rows_never_separates_what_the_table_groups():
 
 
 def test_spellings_of_one_patient_are_joined():
-    table = load_table(plain(patient=["HN 7", "hn7 ", "7", "7.0", "007", "7.5"]))
+    table = load_table(plain(patient=["HN 7", "\u200bhn7 ", "7", "7.0", "007", "7.5"]))
     assert table.patients == ("HN 7", "HN 7", "7", "7", "7", "7.5")
     assert "2 patients" in table.notes[0]
 
@@ -147,7 +151,9 @@ def test_pyradiomics_settings_show_whether_label_is_a_mask_value():
     def classes(used):
         settings = [f"{{'binWidth': 25, 'label': {value}}}" for value in used]
         frame = plain(**{"class": None}, label=[1, 2] * 3, diagnostics_Configuration_Settings=settings)
-        return load_table(frame, InputOptions(for_prediction=True)).classes
+        table = load_table(frame, InputOptions(for_prediction=True))
+        assert table.columns["diagnostics_Configuration_Settings"] == tuple(settings)
+        return table.classes
 
     assert classes([1, 2] * 3) == ("",) * 6
     assert classes([1] * 6) == ("1", "2") * 3
@@ -171,9 +177,9 @@ def test_each_public_table_equals_what_pandas_reads(shared_data):
     paths = [*(shared_data / "radmlbench").glob("*.gz"), *(shared_data / "tables").glob("[fw]*.csv")]
     assert len(paths) == 21
     for path in paths:
-        frame = pd.read_csv(path, float_precision="round_trip")
+        frame = pd.read_csv(path, dtype=str)
         classes = frame.pop("Target" if "Target" in frame else "label")
         features = frame.drop(columns=frame.filter(regex="^ID$|^Unnamed|general_info|^vol_(edema|mass)$").columns)
         table = load_table(path, InputOptions(independent_rows=True))
-        assert np.array_equal(table.values, features.to_numpy(float)), path.name
+        assert np.array_equal(table.values, features.to_numpy(object).astype(float)), path.name
         assert table.classes == tuple(str(value).lower().removesuffix(".0") for value in classes), path.name
