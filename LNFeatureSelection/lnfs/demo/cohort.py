@@ -53,7 +53,7 @@ def _grades(patients: int, random: np.random.Generator) -> NDArray[np.intp]:
     disease = (
         random.normal(0, 0.7, (patients, 1, 1))
         + random.normal([0.5, -0.5, 0], 0.8, (patients, 1, 3))
-        + random.normal([[0], [0.1], [-0.5]], 0.3, (patients, 3, 3))
+        + random.normal([[0.0], [0.1], [-0.5]], 0.3, (patients, 3, 3))
     )
     ranks = disease.ravel().argsort().argsort().reshape(disease.shape)
     return np.searchsorted(_CLASS_COUNTS.cumsum() * disease.size / _CLASS_COUNTS.sum(), ranks + 0.5)

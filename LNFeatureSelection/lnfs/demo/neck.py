@@ -1,5 +1,6 @@
 """A synthetic contrast CT of the neck at the level of the larynx, drawn from ellipses. Lengths are in mm."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ def draw_neck(random: np.random.Generator) -> Volume:
         rows = slice(*np.searchsorted(Y, [np.min(y) - reach, np.max(y) + reach]))
         value, x, y, width, depth = (np.float32(each).reshape(-1, 1, 1) for each in (value, x, y, width, depth))
         across, down = X[columns] - x, Y[rows, None] - y
-        cos, sin = np.float32([np.cos(turn), np.sin(turn)])
+        cos, sin = math.cos(turn), math.sin(turn)
         radius = np.sqrt(((across * cos + down * sin) / width) ** 2 + ((down * cos - across * sin) / depth) ** 2)
         box = neck[:, rows, columns]
         box += (value - box) * np.clip((1 - radius) * np.minimum(width, depth) + 0.5, 0, 1)
@@ -41,10 +42,9 @@ def draw_neck(random: np.random.Generator) -> Volume:
             ellipse(value, side * x + shift[0], y + shift[1], size * width, size * depth, side * turn)
 
     girth = random.uniform(0, 4) - 1.5 * height
-    for value, inset in ((SKIN, 0), (FAT, 2)):
+    for value, inset in ((SKIN, 0.0), (FAT, 2.0)):
         ellipse(value, 0, 5, 65 + girth - inset, 59 + girth - inset)
         ellipse(value, 0, -20, 42 + girth - inset, 41 + girth / 2 - inset)
-    ellipse(FAT, 0, 5, 60, 52)
     muscle = MUSCLE + random.normal(0, 3)
     for place in (
         (46 + 2 * height, -17 + 6 * height, 19, 7, 1.05),  # sternocleidomastoid
@@ -68,7 +68,7 @@ def draw_neck(random: np.random.Generator) -> Volume:
     pair(blood - 45, 57 + height, -17 + 8 * height, 2.1, 2.1)  # external jugular vein
 
     disc = np.cos((Z + random.uniform(0, 17)) * 2 * np.pi / 17) > 0.75
-    for bone, inset in ((CORTEX, 0), (MARROW, 1.3)):
+    for bone, inset in ((CORTEX, 0.0), (MARROW, 1.3)):
         ellipse(np.where(disc, DISC, bone), 0, 3, 12.5 - inset, 8.5 - inset)
         ellipse(bone, 0, 18, 15 - inset, 10.5 - inset)
         ellipse(np.where(disc, FAT, bone), 0, 34, 3 - inset, 10 - inset)

@@ -50,15 +50,15 @@ class ScanRecord:
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> "ScanRecord":
         """Undo `to_json`."""
-        return cls(**content | {"outcomes": {key: _outcome(each) for key, each in content["outcomes"].items()}})
+        outcomes = {key: _outcome(each) for key, each in content["outcomes"].items()}
+        return cls(content["fingerprint"], content["spacing"], content["masks"], outcomes)
 
 
 def _outcome(content: Any) -> Measured | Problem:
     if not isinstance(content, dict):
         return Problem(*content)
-    return Measured(
-        **content | {"names": _shared(tuple(content["names"])), "values": np.array(content["values"], float)}
-    )
+    names, values = _shared(tuple(content["names"])), np.array(content["values"], float)
+    return Measured(names, values, content["short_axis"], content["flags"])
 
 
 @lru_cache(maxsize=4)

@@ -66,7 +66,7 @@ def _failure(reason: str, path: Path, error: Exception) -> Problem:
 def _fingerprint(image: sitk.Image, grid: Grid) -> str:
     voxels = grid.axial_view(sitk.GetArrayViewFromImage(image))
     sample = voxels[tuple(slice(None, None, ceil(length / _FINGERPRINT_SIDE)) for length in voxels.shape)]
-    return digest(voxels.shape, hashlib.sha256(np.ascontiguousarray(sample, np.float32)).hexdigest())
+    return digest(voxels.shape, hashlib.sha256(sample.astype(np.float32).tobytes()).hexdigest())
 
 
 def _add(segment: Segment, image: sitk.Image, scan: Scan, record: ScanRecord) -> str:
@@ -79,7 +79,9 @@ def _add(segment: Segment, image: sitk.Image, scan: Scan, record: ScanRecord) ->
         assert node.problem
         record.outcomes[key := digest(node.problem)] = node.problem
         return key
-    key = digest(node.start, node.mask.GetSize(), hashlib.sha256(sitk.GetArrayViewFromImage(node.mask)).hexdigest())
+    key = digest(
+        node.start, node.mask.GetSize(), hashlib.sha256(sitk.GetArrayViewFromImage(node.mask).data).hexdigest()
+    )
     if key not in record.outcomes:
         try:
             found = scan.measure(node.mask)

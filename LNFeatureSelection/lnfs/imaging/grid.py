@@ -58,11 +58,11 @@ class Grid:
 
     def crop(self, inside: NDArray[np.bool_], start: ArrayLike = (0, 0, 0)) -> sitk.Image | None:
         """The smallest 0/1 image that holds ``inside``, which begins at index ``start``. None if it is empty."""
-        rows = inside.any(axis=2)
-        if not rows.any():
+        if not inside.any():
             return None
-        z, y = _span(rows.any(axis=1)), _span(rows.any(axis=0))
-        x = _span(inside[z, y].any(axis=(0, 1)))
+        z = _span(inside.any(axis=(1, 2)))
+        plane = np.any(inside[z], axis=0, keepdims=True)
+        y, x = _span(plane.any(axis=(0, 2))), _span(plane.any(axis=(0, 1)))
         return self.image(inside[z, y, x], np.add(start, (x.start, y.start, z.start)))
 
     def patient_axes(self) -> list[int]:
@@ -76,9 +76,9 @@ class Grid:
         """``array`` as axial slices from foot to head, each from front to back and from right to left."""
         axes = self.patient_axes()
         turned = array.T.transpose(axes)
-        return np.flip(turned, np.flatnonzero(self.direction[range(3), axes] < 0).tolist()).T
+        return np.flip(turned, tuple(np.flatnonzero(self.direction[range(3), axes] < 0))).T
 
 
-def _span(present: NDArray[np.bool_]) -> slice:
+def _span(present: ArrayLike) -> slice:
     found = np.flatnonzero(present)
     return slice(int(found[0]), int(found[-1]) + 1)

@@ -68,12 +68,13 @@ def inspect_mask(mask: sitk.Image, image: sitk.Image) -> Inspection:
         outside=outside / voxels,
         mask=crop,
         start=tuple(start),
-        problem=_outside(outside, voxels) if outside else None,
+        problem=_outside(outside, voxels, start, image) if outside else None,
     )
 
 
-def _outside(outside: int, voxels: int) -> Problem:
+def _outside(outside: int, voxels: int, start: list[int], image: sitk.Image) -> Problem:
     detail = f"{100 * outside / voxels:.3g}% of it ({outside} of {voxels} voxels) lies outside the image."
     if outside < voxels:
         return Problem("partly outside the image", detail)
-    return Problem("outside the image", f"{detail} The mask belongs to another scan, or its header misplaces it.")
+    where = f"It starts at index {start}, and the image's size is {list(image.GetSize())}."
+    return Problem("outside the image", f"{detail} {where} Is the mask from another scan, or its header wrong?")

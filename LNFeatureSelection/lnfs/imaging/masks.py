@@ -29,7 +29,7 @@ def read_segments(path: PathLike, image: sitk.Image) -> list[Segment]:
 
         segments = read_structures(path, image)
     else:
-        segments = _read_label_map(path)
+        segments = _read_label_map(path, image)
     return [replace(each, problem=EMPTY) if each.mask is None and not each.problem else each for each in segments]
 
 
@@ -54,9 +54,10 @@ class _Layer:
         return self._grid.crop(compare(box, value), (0, y.min(), z.min()))
 
 
-def _read_label_map(path: Path) -> list[Segment]:
+def _read_label_map(path: Path, image: sitk.Image) -> list[Segment]:
     declared = declared_segments(path)
     volume = read_volume(path)
+    _check_geometry_kept(path, volume, image)
     voxels = sitk.GetArrayViewFromImage(volume)
     if volume.GetNumberOfComponentsPerPixel() > 1:
         voxels = np.moveaxis(voxels, -1, 0)
@@ -79,6 +80,17 @@ def _read_label_map(path: Path) -> list[Segment]:
                 undeclared(value, index) if declared else replace(Segment.unnamed(value), mask=layer.mask(value))
             )
     return [*(replace(segment, mask=masks.get(segment.key)) for segment in declared), *others]
+
+
+def _check_geometry_kept(path: Path, mask: sitk.Image, image: sitk.Image) -> None:
+    """Refuse a mask saved from a bare array. Its default geometry may fall within the scan, on other tissue."""
+    own, scan = Grid.of(mask), Grid.of(image)
+    bare = not own.origin.any() and (own.spacing == 1).all()
+    if bare and sorted(mask.GetSize()) == sorted(image.GetSize()) and not np.allclose(scan.spacing, 1, atol=1e-3):
+        raise InputError(
+            f"{path}: has as many voxels as the image, but has lost its geometry: origin 0 and spacing 1, against "
+            f"{scan.origin.round(2).tolist()} and {scan.spacing.round(3).tolist()}. Save it with the image's geometry."
+        )
 
 
 def _not_labels(rows: NDArray[Any], size: int, declared: bool) -> str:

@@ -30,12 +30,12 @@ def write_segments(path: Path, segments: Sequence[Segment], image: sitk.Image) -
     grid = Grid.of(image)
     crops = [None if segment.mask is None else align(segment.mask, grid) for segment in segments]
     drawn = [crop for crop in crops if crop is not None]
-    start = np.min([grid.start(crop) for crop in drawn] or [(0, 0, 0)], axis=0)
+    start = np.min([grid.start(crop) for crop in drawn] or [np.zeros(3, int)], axis=0)
     size = np.max([grid.start(crop) + crop.GetSize() for crop in drawn] or [(1, 1, 1)], axis=0) - start
     size[0] = max(size[0], 2 if drawn else 1)  # Slicer takes a file of one voxel to be empty
     check_size(size.tolist(), path)
     layers = [np.zeros(size[::-1], np.min_scalar_type(len(segments)))]
-    notes = {}
+    notes: dict[str, str] = {}
     for index, (segment, crop) in enumerate(zip(segments, crops, strict=True)):
         layer, extent = 0, [0, -1] * 3
         if crop is not None:

@@ -57,10 +57,10 @@ def _place_frames(path: Path, dataset: Dataset, scan: Grid) -> tuple[Grid, NDArr
         heights = np.sort(plane.indices(positions)[:, 2])
         gaps = np.diff(heights)[np.diff(heights) > 1e-2]
         own = scan.spacing[np.abs(plane.direction[:, 2] @ scan.direction).argmax()]
-        thickness = measures[0].get("SliceThickness") if len(gaps) else None
-        stated = abs(float(measures[0].get("SpacingBetweenSlices") or thickness or own))
+        stated, smallest = abs(float(measures[0].get("SpacingBetweenSlices") or 0)), gaps.min(initial=np.inf)
+        touching = np.isclose(smallest, float(measures[0].get("SliceThickness") or 0), rtol=1e-2)
         # The thickness is no guide where slices overlap, and the smallest gap none where frames are left out.
-        for step in (stated, gaps.min(initial=np.inf)):
+        for step in (stated or (smallest if touching else own), smallest):
             steps = np.rint(gaps / step).sum()
             grid = with_step(plane, gaps.sum() / steps if steps else step)
             if on_grid(gaps / step) and on_grid(starts := grid.indices(positions)):

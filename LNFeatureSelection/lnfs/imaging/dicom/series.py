@@ -14,6 +14,8 @@ from lnfs.imaging.formats import damaged, opening, sheared
 from lnfs.imaging.grid import Grid, check_size
 from lnfs.imaging.volumes import itk_paths
 
+_PIXEL_DATA = 0x7FE00010
+
 
 def read_series(path: Path, among: Sequence[Path] | None = None) -> sitk.Image:
     """Read the series in the folder ``path``, or the one that the file ``path`` belongs to, in rescaled units.
@@ -44,7 +46,10 @@ def _plane(file: Path, dataset: FileDataset) -> Grid:
     with parsing(file):
         if "PerFrameFunctionalGroupsSequence" in dataset or int(dataset.get("NumberOfFrames") or 1) > 1:
             raise InputError(f"{file}: a multi-frame DICOM image. Open it in Slicer and save it as NRRD.")
-        if "PixelData" not in dataset or not dataset.Rows or not dataset.Columns:
+        check_size((dataset.Columns, dataset.Rows), file)
+        pixels = next((element for element in dataset.values() if element.tag == _PIXEL_DATA), None)  # still on disk
+        # Compressed pixels have the largest possible length. ITK would fill up those that are missing.
+        if not 0 < dataset.Rows * dataset.Columns * dataset.BitsAllocated <= 8 * getattr(pixels, "length", 0):
             raise damaged(file, "it is cut short")
         return plane_grid(dataset.ImagePositionPatient, dataset.ImageOrientationPatient, dataset.PixelSpacing)
 
