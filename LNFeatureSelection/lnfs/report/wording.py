@@ -1,11 +1,8 @@
 """Phrases that the plots and the page share."""
 
+from lnfs.report.aliases import Aliases
 from lnfs.runs.folder import Row, Run
-
-
-def count(number: int, noun: str) -> str:
-    """``1 node``, ``1,024 nodes``."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+from lnfs.tables.words import counted
 
 
 def score_column(run: Run) -> str:
@@ -13,14 +10,24 @@ def score_column(run: Run) -> str:
     return "bacc_heldout" if run.held_out else "bacc_apparent"
 
 
-def sides(run: Run, target: str) -> tuple[str, ...]:
-    """The positive and the negative classes of ``target``."""
-    return tuple(" or ".join(run.info["targets"][target][side]["classes"]) for side in ("positive", "negative"))
+def contrast(aliases: Aliases, target: str) -> str:
+    """Which classes ``target`` tells apart, with their nodes and patients."""
+    sides = (aliases.run.info["targets"][target][side] for side in ("positive", "negative"))
+    return " against ".join(
+        f"{' or '.join(map(aliases.of_class, side['classes']))} "
+        f"({counted(side['nodes'], 'node')}, {counted(side['patients'], 'patient')})"
+        for side in sides
+    )
+
+
+def has_stand_in(row: Row) -> bool:
+    """Whether a row of the ``baselines`` table is the 10 mm rule on another measure than the short axis."""
+    return "standing in" in row["description"]
 
 
 def baseline_label(row: Row) -> str:
-    """A short name for a row of the ``baselines`` table."""
-    if row["selector"] == "SHORT_AXIS" and "standing in" in row["description"]:
+    """A short name for a row of the ``baselines`` table, with no column's name in it."""
+    if has_stand_in(row):
         return "Minor axis over 10 mm"
     return str(row["description"]).partition(" (")[0].capitalize()
 
@@ -29,5 +36,5 @@ def resampling(run: Run, target: str) -> str:
     """How many folds and repeats a score of ``target`` rests on."""
     repeats = run.info["settings"]["repeats"]
     if run.held_out:
-        return f"{run.info['targets'][target]['folds']} folds × {count(repeats, 'repeat')}"
-    return count(repeats, "repetition")
+        return f"{run.info['targets'][target]['folds']} folds × {counted(repeats, 'repeat')}"
+    return counted(repeats, "repetition")

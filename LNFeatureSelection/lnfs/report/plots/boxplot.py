@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from lnfs.evidence import FEW_FEATURES
+from lnfs.report.aliases import Aliases
 from lnfs.report.plots.axis import Axis, draw_box, score_range
 from lnfs.report.plots.canvas import JOURNAL_WIDTH, LABEL, MARGIN, SMALL, Canvas, Pen
 from lnfs.report.plots.lettering import shorten, text_width
@@ -61,7 +62,7 @@ def _upright(canvas: Canvas, groups: list[list[_Entry]], low: float, high: float
     left = max(MARGIN + 34, 0.65 * text_width(entries[0].label, SMALL))
     room = (canvas.right - left) / (len(entries) + 0.5 * len(groups))
     level = longest < 1.15 * room and all(
-        text_width(a.label + b.label, SMALL) < 2 * room - 8 for a, b in zip(entries, entries[1:], strict=False)
+        text_width(a.label + b.label, SMALL) < 2 * room - 8 for a, b in pairwise(entries)
     )
     top = canvas.y + 12
     axis = Axis(low, high, top + 185, top, left, canvas.right, upright=True)
@@ -103,7 +104,7 @@ def _sideways(canvas: Canvas, groups: list[list[_Entry]], low: float, high: floa
 
 
 def _caption(run: Run, target: str, boxes: bool, marked: bool) -> str:
-    shape = "Boxes: median, quartiles and whiskers to 1.5 times their range. " * boxes
+    shape = "Boxes: median and quartiles, whiskers up to 1.5 box lengths. " * boxes
     if not run.held_out:
         return (
             f"{resampling(run, target)} of selecting and scoring on all nodes. {shape}Apparent scores say little about "
@@ -114,11 +115,13 @@ def _caption(run: Run, target: str, boxes: bool, marked: bool) -> str:
     return (
         f"{resampling(run, target)}, patients kept together; a repeat gives one score, from all its folds. {shape}"
         "The same patients are in every repeat, so the spread over repeats is not a confidence interval; "
-        "the report gives those."
+        "the report gives intervals."
     )
 
 
-def draw_boxplot(run: Run, target: str, *, width: float = JOURNAL_WIDTH, dark: bool = False) -> Canvas:
+def draw_boxplot(
+    run: Run, target: str, *, width: float = JOURNAL_WIDTH, dark: bool = False, aliases: Aliases | None = None
+) -> Canvas:
     """The box plot of a finished run, ``width`` inches wide. A narrow one has a row for each selector."""
     theme = DARK if dark else LIGHT
     groups, lines = _groups(run, target), references(run, target, theme)
@@ -126,7 +129,7 @@ def draw_boxplot(run: Run, target: str, *, width: float = JOURNAL_WIDTH, dark: b
     shown = [score for entry in entries for score in (*entry.scores, entry.apparent)]
     low, high, ticks = score_range([*shown, *(line.score for line in lines)])
     kind = "Held-out" if run.held_out else "Apparent"
-    canvas = headed(run, target, f"{kind} accuracy", width, theme)
+    canvas = headed(aliases or Aliases(run), target, f"{kind} accuracy", width, theme)
     layout = _sideways if width < _NARROW or len(entries) > _MOST_UPRIGHT else _upright
     axis, places, room = layout(canvas, groups, low, high)
     axis.draw(canvas, ticks, "Balanced accuracy" if run.held_out else "Apparent balanced accuracy")

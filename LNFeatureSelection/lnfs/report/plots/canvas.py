@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -135,6 +136,7 @@ class Canvas:
                 self._figure.add_artist(kind(*where, transform=points, zorder=1, **style))
         return self._figure
 
+    @cached_property
     def svg(self) -> str:
         """The plot as SVG, with its text as text."""
         text = io.StringIO()
@@ -146,7 +148,7 @@ class Canvas:
         """Write a ``.png`` or ``.svg`` file. Nothing can be added to the canvas afterwards."""
         path = Path(path)
         if path.suffix.lower() == ".svg":
-            write_text(path, [self.svg()])
+            write_text(path, [self.svg])
         elif path.suffix.lower() == ".png":
             with _own_style():
                 self._built().set_dpi(dpi)

@@ -10,8 +10,8 @@ from lnfs.report.plots.axis import Axis, draw_box
 from lnfs.report.plots.canvas import LABEL, MARGIN, SMALL, Canvas, Pen
 from lnfs.report.plots.lettering import shorten, text_width
 from lnfs.report.plots.theme import DARK, LIGHT
-from lnfs.report.wording import count
 from lnfs.tables.feature_table import FeatureTable
+from lnfs.tables.words import counted
 
 _ROW = 34.0
 
@@ -49,12 +49,12 @@ def draw_distribution(table: FeatureTable, feature: str, *, width: float = 4.0, 
     for index, (name, label) in enumerate(zip(names, labels, strict=True)):
         y, found = top + _ROW * (index + 0.5), values[known & (classes == name)].tolist()
         canvas.text(MARGIN, y - 5, label)
-        canvas.text(MARGIN, y + 5, count(len(found), "node"), SMALL, color=theme.muted)
+        canvas.text(MARGIN, y + 5, counted(len(found), "node"), SMALL, color=theme.muted)
         if found:
             draw_box(canvas, axis, Pen(theme.blue, 0.7, fill=theme.fill), found, y - 7, 4.5)
             dots = [axis.point(value, y + jitter.uniform(2, 12)) for value in found]
             canvas.lines(Pen(theme.blue, 0, marker="o", size=1.3), [dots])
     missing = int(np.sum(~known & (classes != "")))
-    lacking = f" No value for {count(missing, 'node')}." * bool(missing)
+    lacking = f" No value for {counted(missing, 'node')}." * bool(missing)
     canvas.paragraph(f"Median, quartiles and a dot for each node.{lacking}", SMALL, theme.muted)
     return canvas

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from lnfs.report.aliases import Aliases
 from lnfs.report.plots.canvas import Canvas, Pen
 from lnfs.report.plots.theme import Theme
-from lnfs.report.wording import baseline_label, count, score_column, sides
+from lnfs.report.wording import baseline_label, contrast, score_column
 from lnfs.runs.folder import Run
 
 
@@ -37,13 +38,8 @@ def key(lines: list[Reference]) -> list[tuple[Pen, str]]:
     return [(line.pen, f"{line.label} ({line.score:.2f})") for line in lines]
 
 
-def headed(run: Run, target: str, title: str, width: float, theme: Theme) -> Canvas:
+def headed(aliases: Aliases, target: str, title: str, width: float, theme: Theme) -> Canvas:
     """A canvas whose heading names the target and counts its nodes."""
     canvas = Canvas(width, theme)
-    info = run.info["targets"][target]
-    positive, negative = (
-        f"{names} ({count(info[side]['nodes'], 'node')}, {count(info[side]['patients'], 'patient')})"
-        for names, side in zip(sides(run, target), ("positive", "negative"), strict=True)
-    )
-    canvas.heading(f"{title}: {target}", f"{positive} against {negative}", run.synthetic)
+    canvas.heading(f"{title}: {aliases.of_class(target)}", contrast(aliases, target), aliases.run.synthetic)
     return canvas

@@ -1,0 +1,1 @@
+"""``report.html``: what it says, and its templates."""
