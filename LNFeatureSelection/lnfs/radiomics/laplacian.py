@@ -37,8 +37,8 @@ def _weights(side: slice, length: int, sigma: float, spacing: float) -> tuple[sl
     rows, columns = side.stop - side.start, stop - first
     sources = np.clip(np.arange(side.start, side.stop)[:, None] + taps, first, stop - 1) - first
     cells = (sources + columns * np.arange(rows)[:, None]).ravel()
-    smooth, curve = (np.bincount(cells, np.tile(kernel, rows)).reshape(rows, columns) for kernel in (smooth, curve))
-    return slice(first, stop), smooth, curve
+    matrices = np.array([np.bincount(cells, np.tile(kernel, rows)) for kernel in (smooth, curve)], float)
+    return slice(first, stop), matrices[0].reshape(rows, columns), matrices[1].reshape(rows, columns)
 
 
 def _along(weights: Floats, block: Floats, axis: int) -> Floats:

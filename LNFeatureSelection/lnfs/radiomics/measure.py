@@ -114,7 +114,8 @@ class Scan:
         return self._engine.binary_patterns(image_type, region, options)
 
     def _intensity_and_texture(self, region: Region, flags: dict[str, str]) -> dict[str, float]:
-        node, features = self._engine.Node(region.mask, region.volume.spacing), {}
+        node = self._engine.Node(region.mask, region.volume.spacing)
+        features: dict[str, float] = {}
         for image_type in self._settings.image_types:
             options = self._settings.options(image_type)
             for name, image in self._images(image_type, region, options):

@@ -59,6 +59,7 @@ _IMAGES = (
 )
 _COLUMN = re.compile(rf"(?:(.*)[_. ])?({'|'.join(_CLASSES)})[_. ](.+)", re.IGNORECASE)
 _WORC = re.compile(rf"(?:^|_)({'|'.join(_WORC_TYPES)})_")
+_TEXTURE_MATRIX = re.compile("glcm|gldm|gldzm|glrlm|glszm|ngldm|ngtdm", re.IGNORECASE)
 _WORD = re.compile(r"[23]D|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)?")
 
 
@@ -88,13 +89,15 @@ def feature_type(name: str) -> str:
     if worc := _WORC.search(name):
         return _WORC_TYPES[worc[1]]
     column = _parse(name)
-    return _CLASSES[column.group][0] if column else "other"
+    if column:
+        return _CLASSES[column.group][0]
+    return "texture" if _TEXTURE_MATRIX.search(name) else "other"
 
 
 def readable_name(name: str) -> str:
     """The name in words, as in the paper's Table 2. An unknown name comes back as it is."""
     column = _parse(name)
-    if not column or (column.group, column.feature.lower()) not in _SENTENCES:
+    if not column or not (column.feature.isascii() and column.feature.isalnum()):
         return name
     words = _SPELT_OUT.get(column.feature.lower()) or " ".join(
         word if word in ("2D", "3D") else word.lower() for word in _WORD.findall(column.feature)

@@ -11,15 +11,14 @@ import yaml
 from lnfs.errors import InputError
 from lnfs.files import PathLike
 from lnfs.radiomics.catalogue import DEPRECATED, FEATURE_SETS, FEATURES
-from lnfs.radiomics.options import IMAGE_TYPES, OPTIONS, check_known, check_option
+from lnfs.radiomics.options import IMAGE_TYPES, INTERPOLATORS, OPTIONS, check_known, check_option
 from lnfs.radiomics.settings import FIELD_OPTIONS, OTHER_FILTERS, ExtractionSettings
 
 MAX_BYTES = 100_000
 # Masks are always placed on the scan in physical space and no diagnostics are written, so these change no value.
 _MOOT = ("additionalInfo", "correctMask", "geometryTolerance")
 _SEGMENT_CHOICE = {"label": 1, "label_channel": 0}
-# SimpleITK's numbers for the interpolators that have kept theirs from version to version.
-_INTERPOLATOR_NUMBERS = {1: "sitkNearestNeighbor", 2: "sitkLinear", 3: "sitkBSpline"}
+_INTERPOLATOR_NUMBERS = dict(enumerate(INTERPOLATORS, start=1))
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WORDS_FOR_NOTHING = ("", "~", "null", "none")
 

@@ -8,7 +8,7 @@ import SimpleITK as sitk
 from numpy.typing import NDArray
 
 from lnfs.radiomics.boxes import Box, crop, grown, mask_on_grid
-from lnfs.radiomics.limits import check_box
+from lnfs.radiomics.limits import MAX_VOXELS, Unmeasurable, check_box
 
 # A voxel's pull on a cubic spline falls by a factor of 3.7 with each step, so this margin leaves only rounding error.
 _SPLINE_MARGIN = 26
@@ -35,6 +35,9 @@ def resample(
     """
     old = np.array(image.GetSpacing())
     scale, pad = old / spacing, options["padDistance"]
+    if (expected := np.count_nonzero(mask) * scale.prod()) > MAX_VOXELS:
+        detail = f"It would have about {expected:,.0f} voxels after resampling; the limit is {MAX_VOXELS:,}."
+        raise Unmeasurable("too many voxels", detail)
     faces = np.array([(side.start, side.stop) for side in box[::-1]]).T - 0.5
     first = np.maximum(np.floor(faces[0] * scale - pad), 0)
     last = np.minimum(np.ceil(faces[1] * scale + pad), np.ceil(image.GetSize() * scale) - 1)
@@ -52,6 +55,8 @@ def resample(
 
     grid.SetInterpolator(getattr(sitk, options["interpolator"]))
     if options["interpolator"] == "sitkBSpline":  # the only one whose cost grows with the size of its input
+        if 2 in image.GetSize():  # ITK's spline reads beyond such an axis; a, b, a is the same spline as a, b
+            image = sitk.WrapPad(image, [0, 0, 0], [int(length == 2) for length in image.GetSize()])
         near = crop(image, grown(box, int(np.ceil((pad + 2) / scale.min())) + _SPLINE_MARGIN, image))
         grid.SetOutputPixelType(sitk.sitkFloat64)
         exact = grid.Execute(near)

@@ -12,13 +12,14 @@ def _totals(joint: Floats, groups: NDArray[np.intp]) -> Floats:
     """For each direction, the matrix's cells summed by their number in ``groups``."""
     size = groups.max() + 1
     bins = groups.ravel() + size * np.arange(len(joint))[:, None]
-    return np.bincount(bins.ravel(), joint.ravel()).reshape(-1, size)
+    return np.bincount(bins.ravel(), joint.ravel()).reshape(-1, size).astype(float, copy=False)
 
 
 def _maximal_correlation(joint: Floats, marginal: Floats) -> Floats:
     """Haralick's matrix Q is similar to the square of this symmetric one, whose eigenvalues are cheaper to find."""
-    root = np.sqrt(marginal + (marginal == 0))
-    return np.sort(np.abs(np.linalg.eigvalsh(joint / (root[:, :, None] * root[:, None, :]))))[:, -2]
+    # pyradiomics guards this division with the machine epsilon, which shows in the sixth digit for a large node.
+    scale = np.sqrt(marginal[:, :, None] * marginal[:, None, :] + np.finfo(float).eps)
+    return np.sort(np.abs(np.linalg.eigvalsh(joint / scale)))[:, -2]
 
 
 def cooccurrence_features(pairs: NDArray[np.intp], grey: NDArray[np.intp]) -> dict[str, float]:
