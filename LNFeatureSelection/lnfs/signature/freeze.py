@@ -22,7 +22,7 @@ from lnfs.signature.logistic import calibrate, check_calibration
 from lnfs.signature.model import Model
 from lnfs.signature.nested import nested_log_odds
 from lnfs.signature.overlap import make_marks
-from lnfs.signature.parts import Calibration, Feature, HeldOut, Sides, Training
+from lnfs.signature.parts import Feature, HeldOut, Sides, Training
 from lnfs.tables.feature_table import FeatureTable
 from lnfs.validation.problem import pose
 from lnfs.validation.schedule import cross_validate
@@ -125,7 +125,7 @@ def freeze(
         data = TrainingSet.prepare(problem.values, problem.y, problem.groups)
         score = chain.fit(data, (validation.seed, 0, problem.folds), validation.tuning)  # as one more fold
         check = None if nested is None else check_calibration(sign * nested, y, problem.groups)
-        calibration = Calibration(*calibrate(sign * scores, y), float(y.mean()), check)
+        calibration = calibrate(sign * scores, y)._replace(check=check)
         held_out = _held_out(findings, chain.name, target.mirrored)
     features = _features(score, sign, table.names, problem.values)
     if not features:

@@ -4,14 +4,15 @@ import numpy as np
 
 from lnfs.evidence.intervals import Estimate
 from lnfs.selection.arrays import Flags, Floats, Indices
-from lnfs.signature.parts import CalibrationCheck
+from lnfs.signature.parts import Calibration, CalibrationCheck
 from lnfs.signature.uncertainty import Z, patient_error
 
 _STEPS = 200
+_KNEE = 0.5  # of the median size of a held-out score
 _FLATTEST = 0.01  # log odds for each spread of the scores
 
 
-def logit(share: float) -> float:
+def _logit(share: float) -> float:
     """The log odds of a probability."""
     return float(np.log(share / (1 - share)))
 
@@ -51,19 +52,28 @@ def _with_constant(values: Floats) -> tuple[Floats, float]:
     return np.column_stack([values.ravel() / spread, np.ones(values.size)]), spread
 
 
-def calibrate(scores: Floats, y: Flags) -> tuple[float, float]:
-    """Slope and intercept of the log odds at a prevalence of one half, from held-out ``scores`` (repeats, n).
+def calibrate(scores: Floats, y: Flags) -> Calibration:
+    """The calibration, not yet checked, that fits held-out ``scores`` (repeats, n).
 
-    Platt's (1999) softened classes keep the slope finite where the classes separate. It is also kept above zero, so
-    that scores without signal give the prevalence and never a probability that falls as the score rises.
+    Scores beyond the knee count logarithmically: one wild feature value would otherwise flatten every probability.
+    Two undecided nodes are added, which keeps the slope finite where the classes separate. It is also kept above zero,
+    so that scores without signal give the prevalence and never a probability that falls as the score rises.
     """
-    softened = np.tile(np.where(y, (y.sum() + 1) / (y.sum() + 2), 1 / ((~y).sum() + 2)), len(scores))
-    design, spread = _with_constant(scores)
-    slope, intercept = _regress(design, softened)
+    knee = _KNEE * float(np.median(np.abs(scores))) or 1.0
+    design, spread = _with_constant(np.arcsinh(scores / knee))
+    wanted, undecided = np.tile(y, len(scores)).astype(float), np.tile([[1, 1], [-1, 1]], (len(scores), 1))
+    slope, intercept = _regress(np.vstack([design, undecided]), np.append(wanted, [0.5] * len(undecided)))
     if slope < _FLATTEST:
         slope = _FLATTEST
-        (intercept,) = _regress(design[:, 1:], softened, slope * design[:, 0])
-    return float(slope / spread), float(intercept - logit(y.mean()))
+        (intercept,) = _regress(design[:, 1:], wanted, slope * design[:, 0])
+    prevalence = float(y.mean())
+    return Calibration(knee, float(slope / spread), float(intercept - _logit(prevalence)), prevalence, None)
+
+
+def to_log_odds(calibration: Calibration, scores: Floats | float) -> Floats:
+    """The log odds of the positive class at these scores."""
+    shift = calibration.intercept + _logit(calibration.prevalence)
+    return calibration.slope * np.arcsinh(np.divide(scores, calibration.knee)) + shift
 
 
 def check_calibration(log_odds: Floats, y: Flags, groups: Indices | None) -> CalibrationCheck:

@@ -44,6 +44,7 @@ class Model:
             '"features" must hold at least one feature, and each once': 0 < len(set(self.names)) == len(self.names),
             'every "scale" must be above 0': all(feature.scale > 0 for feature in self.features),
             '"target" must have other classes on each side': positive and negative and not positive & negative,
+            '"calibration.knee" must be above 0': self.calibration.knee > 0,
             '"calibration.slope" must be above 0': self.calibration.slope > 0,
             '"calibration.prevalence" must lie between 0 and 1': 0 < self.calibration.prevalence < 1,
         }

@@ -9,7 +9,8 @@ from lnfs.progress import Progress
 from lnfs.selection.arrays import Flags, Floats
 from lnfs.selection.chain import Chain
 from lnfs.selection.folds import patients_by_class
-from lnfs.signature.logistic import calibrate, logit
+from lnfs.signature.logistic import calibrate, to_log_odds
+from lnfs.signature.parts import Calibration
 from lnfs.validation.outcome import run_repeat
 from lnfs.validation.problem import Problem
 from lnfs.validation.schedule import Batch
@@ -19,15 +20,12 @@ _REPEATS = 3
 _STAGE = "Checking calibration"
 
 
-def _calibrate_within(
-    problem: Problem, train: Flags, chain: Chain, validation: Validation, repeat: int
-) -> tuple[float, float]:
-    """Slope and intercept from a cross-validation of the ``train`` rows alone, at their prevalence."""
+def _calibrate_within(problem: Problem, train: Flags, chain: Chain, validation: Validation, repeat: int) -> Calibration:
+    """The calibration from a cross-validation of the ``train`` rows alone."""
     y, groups = problem.y[train], problem.groups[train]
     folds = min(validation.folds, Validation.folds, *patients_by_class(y, groups))
     inner = Problem(problem.rows[train], problem.values[train], y, groups, folds)
-    slope, intercept = calibrate(run_repeat(inner, [chain], validation, repeat)[0].scores, y)
-    return slope, intercept + logit(y.mean())
+    return calibrate(run_repeat(inner, [chain], validation, repeat)[0].scores, y)
 
 
 def nested_log_odds(
@@ -47,7 +45,7 @@ def nested_log_odds(
     log_odds = np.empty((len(repeats), len(problem.y)))
     progress(_STAGE, 0, len(tasks))
     with closing(workers.run(_calibrate_within, tasks, seconds=seconds)) as results:
-        for done, ((repeat, train), (slope, intercept)) in enumerate(zip(splits, results, strict=True), 1):
-            log_odds[repeat, ~train] = slope * scores[repeat, ~train] + intercept
+        for done, ((repeat, train), calibration) in enumerate(zip(splits, results, strict=True), 1):
+            log_odds[repeat, ~train] = to_log_odds(calibration, scores[repeat, ~train])
             progress(_STAGE, done, len(tasks))
     return log_odds

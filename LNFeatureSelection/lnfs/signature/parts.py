@@ -50,8 +50,9 @@ class CalibrationCheck(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """The log odds of the positive class are ``slope * score + intercept + log(prevalence / (1 - prevalence))``."""
+    """The positive class's log odds are ``slope * asinh(score / knee) + intercept``, plus those of the prevalence."""
 
+    knee: float
     slope: float
     intercept: float
     prevalence: float

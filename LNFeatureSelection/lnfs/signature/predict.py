@@ -16,7 +16,7 @@ from lnfs.radiomics.settings import ExtractionSettings
 from lnfs.selection.arrays import Floats
 from lnfs.signature.destinations import check_predictions_destination, input_files
 from lnfs.signature.external import validate
-from lnfs.signature.logistic import expit, logit
+from lnfs.signature.logistic import expit, to_log_odds
 from lnfs.signature.matching import load_for_model, source_name
 from lnfs.signature.model import Model, load_model
 from lnfs.signature.predictions import Predictions
@@ -58,9 +58,10 @@ def _contributions(model: Model, values: Floats) -> Floats:
 def _apply(model: Model, table: FeatureTable, values: Floats, prevalence: float) -> Predictions:
     contributions = _contributions(model, values)
     score = contributions.sum(axis=1) + model.offset
-    slope, shift = model.calibration.slope, model.calibration.intercept + logit(prevalence)
+    calibration = model.calibration._replace(prevalence=prevalence)
+    log_odds = to_log_odds(calibration, score)
     outside = (values < _column(model, "range_low")) | (values > _column(model, "range_high"))
-    validation, notes = validate(model, table, score, slope * score + shift)
+    validation, notes = validate(model, table, score, log_odds)
     if far := int(outside.any(axis=1).sum()):
         notes.append(f"Far outside the training range, so that the prediction is a guess: {counted(far, 'node')}.")
     if gaps := int(np.isnan(values).any(axis=1).sum()):
@@ -69,9 +70,9 @@ def _apply(model: Model, table: FeatureTable, values: Floats, prevalence: float)
         model=model,
         table=table,
         score=score,
-        probability=expit(slope * score + shift),
+        probability=expit(log_odds),
         prevalence=prevalence,
-        threshold=float(expit(slope * model.threshold + shift)),
+        threshold=float(expit(to_log_odds(calibration, model.threshold))),
         contributions=contributions,
         out_of_range=outside,
         imputed=np.isnan(values),
