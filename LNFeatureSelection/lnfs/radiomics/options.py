@@ -32,16 +32,21 @@ class Rule(NamedTuple):
         return self.tidy(value)
 
 
-def _number(low: float, high: float, kind: type = Real) -> Rule:
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _number(low: float, high: float) -> Rule:
     return Rule(
-        f"a {'whole ' * (kind is Integral)}number from {low:,} to {high:,}",
-        lambda value: isinstance(value, kind) and not isinstance(value, bool) and low <= value <= high,  # type: ignore[operator]
-        int if kind is Integral else float,
+        f"a number from {low:,} to {high:,}",
+        lambda value: _is_number(value) and low <= value <= high,
+        float,
     )
 
 
 def _whole(low: int, high: int) -> Rule:
-    return _number(low, high, Integral)
+    within = _number(low, high).allows
+    return Rule(f"a whole number from {low:,} to {high:,}", lambda value: within(value) and value == int(value), int)
 
 
 def _list(item: Rule, shortest: int, longest: int, tidy: Callable[[Any], Any]) -> Rule:

@@ -11,7 +11,7 @@ import yaml
 from lnfs.errors import InputError
 from lnfs.files import PathLike
 from lnfs.radiomics.catalogue import DEPRECATED, FEATURE_SETS, FEATURES
-from lnfs.radiomics.options import IMAGE_TYPES, INTERPOLATORS, OPTIONS, check_known, check_option
+from lnfs.radiomics.options import IMAGE_TYPES, INTERPOLATORS, OPTIONS, SWITCH, check_known, check_option
 from lnfs.radiomics.settings import FIELD_OPTIONS, OTHER_FILTERS, ExtractionSettings
 
 MAX_BYTES = 100_000
@@ -81,9 +81,11 @@ def _options(node: yaml.Node | None, prefix: str = "") -> dict[str, Any]:
                 )
             if name == "interpolator" and isinstance(value, int):
                 value = _INTERPOLATOR_NUMBERS.get(value, value)
-            if name in OPTIONS:
-                empty = value is None and OPTIONS[name].default is not None
-                options[prefix + name] = None if empty else check_option(prefix + name, value)
+            if name in ("interpolator", "sigma") and value is None:
+                options[prefix + name] = None
+            elif name in OPTIONS:
+                switched_off = value is None and OPTIONS[name].rule is SWITCH
+                options[prefix + name] = check_option(prefix + name, False if switched_off else value)
     if options.get("interpolator", "") is None:  # pyradiomics' way of switching resampling off
         options.pop("resampledPixelSpacing", None)
     return {key: value for key, value in options.items() if value is not None or key.endswith(".binCount")}
@@ -131,22 +133,29 @@ def _settings(root: yaml.Node | None, engine: str) -> ExtractionSettings:
     )
 
 
+def parse_params(content: str | bytes, engine: str = "auto") -> ExtractionSettings:
+    """The settings in the text of a parameter file, or an InputError that names the line."""
+    try:
+        return _settings(yaml.compose(content, yaml.BaseLoader), engine)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        hint = "Look at this line and the one before; YAML takes no tabs or non-breaking spaces."
+        raise _LineError(f"line {line}: not valid YAML or JSON ({error.problem}). {hint}") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError("not a parameter file. Save it as YAML or JSON text in UTF-8.") from error
+
+
 def read_params(path: PathLike, engine: str) -> ExtractionSettings:
-    """The settings in a parameter file, or an InputError that names the line."""
+    """The settings in a parameter file, or an InputError that names the file and the line."""
     try:
         with Path(path).open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"too large for a parameter file (over {MAX_BYTES:,} bytes).")
         if Path(path).suffix.lower() == ".json":
-            content = content.replace(b"\t", b" ")  # the one thing that JSON allows and YAML does not
-        return _settings(yaml.compose(content, yaml.BaseLoader), engine)
+            content = content.replace(b"\t", b" ")  # JSON allows tabs and YAML does not
+        return parse_params(content, engine)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: not valid YAML or JSON ({error.problem}).") from error
-    except (yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{path}: not a parameter file. Save it as YAML or JSON text in UTF-8.") from error
     except InputError as error:
         raise InputError(f"{path}{',' if isinstance(error, _LineError) else ':'} {error}") from error

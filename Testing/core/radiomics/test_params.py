@@ -70,7 +70,7 @@ def test_json_is_read_too(read):
 
 def test_a_file_of_defaults_gives_the_default_settings(read):
     classes = "".join(f"  {name}: []\n" for name in FEATURES if name != "shape2D")
-    text = f"setting: {{binWidth: 25, padDistance: 5, distances: [1], interpolator: 3}}\nfeatureClass:\n{classes}"
+    text = f"setting: {{binWidth: 25, padDistance: 5.0, distances: [1], interpolator: 3}}\nfeatureClass:\n{classes}"
     assert read(text) == ExtractionSettings()
 
 
@@ -85,6 +85,7 @@ def test_a_file_of_defaults_gives_the_default_settings(read):
         ("setting:\n  binWidth: 2,5", "line 2: binWidth must be a number .* not '2,5'"),
         ("setting:\n  binWidth: 5\n  binWidth: 6", "line 3: binWidth is given twice"),
         ("setting:\n\tbinWidth: 5", "line 2: not valid YAML"),
+        ("setting:\n  binWidth:", "line 2: binWidth must be a number"),
         ("setting:\n  label: 2", "line 2: label cannot choose the nodes"),
         ("setting:\n  wavelet: morl", "wavelet must be a discrete wavelet"),
         ("imageType:\n  LoG: {}", "line 2: LoG needs sigma"),
