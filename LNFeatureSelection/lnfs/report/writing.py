@@ -22,5 +22,5 @@ def write_report(run: Run) -> None:
                 canvas.save(run.plot(kind, target, suffix))
         if run.held_out and not info["mirror_of"]:
             plots["roc"] = draw_roc(run, target)
-        figures[target] = {kind: canvas.svg for kind, canvas in plots.items()}
+        figures[target] = {kind: canvas.svg() for kind, canvas in plots.items()}
     write_text(run.report, [render_page(run, aliases, figures)])

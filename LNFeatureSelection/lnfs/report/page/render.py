@@ -25,13 +25,6 @@ def _number(value: float | None, form: str = ".2f") -> str:
     return "–" if value is None else format(value, re.sub(r"#?\.", r"z\g<0>", form)).replace("-", "−")
 
 
-def _inline(svg: str, name: str) -> Markup:
-    """matplotlib's SVG as part of a page, its ids made unique by ``name``. Its text is escaped already."""
-    svg = re.sub(r"<(g) id=\"[^\"]*\"|<(svg) [^>]*( viewBox=\"[^\"]*\")[^>]*", r"<\1\2\3", svg[svg.index("<svg") :])
-    svg = re.sub(r"<style.*?</style>", "", svg, count=1)
-    return Markup(re.sub(r"(<path id=\"|<use xlink:href=\"#)", rf"\g<1>{name}-", svg))
-
-
 def _flow(run: Run, aliases: Aliases) -> dict[str, Any]:
     cohort = run.info["cohort"]
     excluded = {reason: count for reason, count in cohort["excluded_nodes"].items() if reason not in _NOT_NODES}
@@ -51,11 +44,12 @@ def render_page(run: Run, aliases: Aliases, figures: dict[str, dict[str, str]]) 
         loader=FileSystemLoader(_HERE),
         autoescape=True,
         undefined=StrictUndefined,
+        optimized=False,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: one_line(value) if type(value) is str else value,
     )
-    templates.filters |= {"number": _number, "counted": counted, "inline": _inline}
+    templates.filters |= {"number": _number, "counted": counted}
     cite = Citations()
     return templates.get_template("report.html").render(
         run=run,

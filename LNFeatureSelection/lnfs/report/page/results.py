@@ -71,13 +71,13 @@ class Results:
         rows = {row["selector"]: row for row in self.run.table("permutations", self.target)}
         return [rows[row["selector"]] for row in self.ranked if rows]
 
-    def _feature(self, row: Row) -> Row:
-        stand_ins = row["stand_ins"].split("; ") if row["stand_ins"] else []
-        known = {other["feature"] for other in self.run.table("selected_features", self.target, row["selector"])}
+    def _feature(self, row: Row, rows: list[Row]) -> Row:
+        listed = f"; {row['stand_ins']}; "  # searched rather than split, since a name may hold a semicolon
+        stand_ins = [other["feature"] for other in rows if f"; {other['feature']}; " in listed]
         return row | {
             "name": self.aliases.of_feature(row["feature"]),
             "meaning": describe_feature(row["feature"]) if feature_type(row["feature"]) != "other" else "",
-            "stand_ins": [self.aliases.of_feature(name) for name in stand_ins if name in known],
+            "stand_ins": list(map(self.aliases.of_feature, stand_ins)),
         }
 
     @property
@@ -90,7 +90,7 @@ class Results:
         tables = []
         for selector, summary in {row["selector"]: row for row in shown if row["selector"] != "ALL"}.items():
             rows = self.run.table("selected_features", self.target, selector)
-            features = list(map(self._feature, rows[:_MOST_FEATURES]))
+            features = [self._feature(row, rows) for row in rows[:_MOST_FEATURES]]
             tables.append(summary | {"features": features, "ever": len(rows), "steadiest": summary is not first})
         return tables
 

@@ -54,8 +54,9 @@ def _phase_texts(phase: Phase) -> Iterator[str]:
 def describe_selectors(run: Run, cite: Citations) -> Iterator[str]:
     """Sentences on each kind of phase that ran, and on the classifiers."""
     settings, own = run.info["settings"], run.info["own_selectors"]
-    names = [*settings["selectors"], *(row["selector"] for row in run.table("curve"))]
-    chains = [parse_selector(name) for name in dict.fromkeys(names) if name not in own]
+    named = {name: parse_selector(name) for name in settings["selectors"] if name not in own}
+    named |= {row["family"]: parse_selector(row["selector"]) for row in run.table("curve")}
+    chains = named.values()
     yield f"The selectors were {', '.join(settings['selectors'])}."
     if any(chain.size for chain in chains):
         yield "The number after a method is the most features that it keeps, and joined methods run from left to right."
@@ -68,8 +69,8 @@ def describe_selectors(run: Run, cite: Citations) -> Iterator[str]:
         "equal priors, so that both classes weigh the same."
     )
     users = defaultdict(list)
-    for chain in chains:
-        users[chain.classifier].append(chain.name)
+    for name, chain in named.items():
+        users[chain.classifier].append(name)
     for classifier, selectors in users.items():
         if classifier != Phase.classifier:
             yield f"For {', '.join(selectors)} it was the selector's own: {classifier}."

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.cbook import boxplot_stats
 
-from lnfs.report.plots.canvas import LABEL, SMALL, Canvas, Pen, Point
+from lnfs.report.plots.canvas import LABEL, SMALL, Canvas
+from lnfs.report.plots.shapes import Pen, Point
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Axis:
         if self.upright:
             for tick, label in ticks.items():
                 canvas.text(*self.point(tick, self.near - 5), label, SMALL, "right")
-            canvas.text(*self.point(middle, self.near - 27), title, LABEL, "center", rotation=90)
+            canvas.text(*self.point(middle, self.near - 27), title, LABEL, "center", angle=90)
         else:
             for tick, label in ticks.items():
                 canvas.text(*self.point(tick, self.near + 8), label, SMALL, "center")
@@ -73,6 +74,6 @@ def draw_box(canvas: Canvas, axis: Axis, pen: Pen, values: Sequence[float], acro
 
     whiskers = [axis.point(box["whislo"], across), axis.point(box["whishi"], across)]
     canvas.lines(Pen(pen.color, pen.width), [whiskers, bar(box["whislo"], half / 2), bar(box["whishi"], half / 2)])
-    canvas.area(pen, bar(box["q1"], half) + bar(box["q3"], half)[::-1])
+    canvas.lines(pen, [bar(box["q1"], half) + bar(box["q3"], half)[::-1]])
     canvas.lines(Pen(canvas.theme.ink, 1.1), [bar(box["med"], half)])
     return [axis.point(value, across) for value in box["fliers"]]

@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 from lnfs.evidence import FEW_FEATURES
 from lnfs.report.aliases import Aliases
 from lnfs.report.plots.axis import Axis, draw_box, score_range
-from lnfs.report.plots.canvas import JOURNAL_WIDTH, LABEL, MARGIN, SMALL, Canvas, Pen
+from lnfs.report.plots.canvas import JOURNAL_WIDTH, LABEL, MARGIN, SMALL, Canvas
 from lnfs.report.plots.lettering import shorten, text_width
 from lnfs.report.plots.references import headed, key, references
+from lnfs.report.plots.shapes import Pen
 from lnfs.report.plots.theme import DARK, LIGHT
 from lnfs.report.wording import resampling, score_column
 from lnfs.runs.folder import Row, Run
@@ -80,7 +81,7 @@ def _upright(canvas: Canvas, groups: list[list[_Entry]], low: float, high: float
         if level:
             canvas.text(x, axis.start + 9, entry.label, SMALL, "center")
         else:
-            canvas.text(x, axis.start + 5, entry.label, SMALL, "right", rotation=_SLANT)
+            canvas.text(x, axis.start + 5, entry.label, SMALL, "right", angle=_SLANT)
     canvas.y = axis.start + (20 if level else 11 + 0.77 * longest)
     return axis, places, room
 
@@ -94,7 +95,7 @@ def _sideways(canvas: Canvas, groups: list[list[_Entry]], low: float, high: floa
     y = canvas.y
     for heading, group in zip(headings, groups, strict=True):
         canvas.lines(Pen(canvas.theme.faint), [[(MARGIN, y), (canvas.right, y)]])
-        canvas.text(MARGIN, y + 7, heading, SMALL, color=canvas.theme.muted, style="italic")
+        canvas.text(MARGIN, y + 7, heading, SMALL, color=canvas.theme.muted)
         for entry in group:
             y += _ROW
             places.append(y + 5)
@@ -109,7 +110,7 @@ def _caption(run: Run, target: str, boxes: bool, marked: bool) -> str:
         return (
             f"{resampling(run, target)} of selecting and scoring on all nodes. {shape}Apparent scores say little about "
             "new patients, and their spread is not a confidence interval."
-            + " † Has no chance in it, so every repetition is the same."
+            + " † Deterministic: every repetition is the same."
             * marked
         )
     return (
@@ -129,7 +130,7 @@ def draw_boxplot(
     shown = [score for entry in entries for score in (*entry.scores, entry.apparent)]
     low, high, ticks = score_range([*shown, *(line.score for line in lines)])
     kind = "Held-out" if run.held_out else "Apparent"
-    canvas = headed(aliases or Aliases(run), target, f"{kind} accuracy", width, theme)
+    canvas = headed(aliases or Aliases(run), target, f"{kind} balanced accuracy", width, theme)
     layout = _sideways if width < _NARROW or len(entries) > _MOST_UPRIGHT else _upright
     axis, places, room = layout(canvas, groups, low, high)
     axis.draw(canvas, ticks, "Balanced accuracy" if run.held_out else "Apparent balanced accuracy")
@@ -139,15 +140,15 @@ def draw_boxplot(
     boxes = len(entries[0].scores) >= _FEWEST_FOR_A_BOX
     color = theme.blue if run.held_out else theme.orange
     box = Pen(color, 0.7, fill=theme.fill if run.held_out else theme.faint)
-    dot = Pen(color, 0, marker="o", size=2.2, fill=theme.paper) if boxes else Pen(color, 0, marker="o")
+    dot = Pen(color, 0, marker="circle", size=2.2, fill=theme.paper) if boxes else Pen(color, 0, marker="circle")
     half = min(0.3 * room, 13)
     for entry, place in zip(entries, places, strict=True):
         points = [axis.point(score, place) for score in entry.scores]
         canvas.lines(dot, [draw_box(canvas, axis, box, entry.scores, place, half) if boxes else points])
     legend = [(box if boxes else dot, f"{kind}, {'over the repeats' if boxes else 'each repeat'}")]
     if run.held_out:
-        diamond = Pen(theme.orange, 0, marker="D", size=3.4)
-        aside = half + 4 if axis.upright and room > 18 else 0
+        diamond = Pen(theme.orange, 0, marker="diamond", size=3.4)
+        aside = half + 4 if axis.upright and room > 45 else 0
         canvas.lines(diamond, [[axis.point(e.apparent, at + aside) for e, at in zip(entries, places, strict=True)]])
         legend.append((diamond, "Apparent, on the training nodes"))
     canvas.legend([*legend, *key(lines)])

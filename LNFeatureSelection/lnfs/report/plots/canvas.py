@@ -1,109 +1,68 @@
-"""A matplotlib figure that is laid out in points from its top left corner and grows downwards.
+"""A plot that is laid out in points from its top left corner, and grows downwards."""
 
-It has no Axes: their ticks and layout passes cost several times as much as all that is drawn here.
-"""
-
-import io
-import logging
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import matplotlib
-import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D
-from PIL import Image
 
 from lnfs.errors import InputError
 from lnfs.files import PathLike, replacing, write_text
-from lnfs.report.plots.lettering import families, one_line, text_width, wrap
+from lnfs.report.plots.lettering import one_line, shorten, text_width, wrap
+from lnfs.report.plots.raster import to_image
+from lnfs.report.plots.shapes import Align, Label, Pen, Picture, Point, Strokes
+from lnfs.report.plots.svg import to_svg
 from lnfs.report.plots.theme import Theme
 
-Point = tuple[float, float]
 JOURNAL_WIDTH, JOURNAL_DPI = 7.0, 300
 MARGIN = 6.0
 LABEL, SMALL, TITLE = 8.0, 7.0, 9.5
-
-_STYLED = ("agg.", "figure.", "font.", "lines.", "patch.", "path.", "savefig.", "svg.", "text.")
-_RC = {key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParamsDefault if key.startswith(_STYLED)}
-_RC |= {"svg.fonttype": "none", "svg.hashsalt": "lnfs", "text.parse_math": False, "text.hinting": "none"}
-_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-
-
-@dataclass(frozen=True)
-class Pen:
-    """How a line or a marker is drawn. A width of 0 draws markers alone."""
-
-    color: str
-    width: float = 0.6
-    dashes: Any = "-"
-    marker: str = ""
-    size: float = 4
-    fill: str = ""
-
-
-@contextmanager
-def _own_style() -> Iterator[None]:
-    """Set the user's matplotlibrc aside, and keep quiet about characters that no installed font has."""
-    log = logging.getLogger("matplotlib.font_manager")
-    level = log.level
-    log.setLevel(logging.ERROR)
-    try:
-        with matplotlib.rc_context(_RC), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-            yield
-    finally:
-        log.setLevel(level)
 
 
 class Canvas:
     """A plot ``width`` inches wide. ``y`` is where the next block goes, and in the end the height."""
 
     def __init__(self, width: float, theme: Theme) -> None:
+        if not 2.5 <= width <= 20:
+            raise InputError(f"A plot's width must lie between 2.5 and 20 inches; got {width}.")
         self.theme = theme
         self.right = width * 72 - MARGIN
         self.y = MARGIN
-        self._artists: list[tuple[type, tuple[Any, ...], dict[str, Any]]] = []
-        self._figure: Figure | None = None
+        self._title = ""
+        self._shapes: list[Strokes | Label] = []
 
     def lines(self, pen: Pen, lines: Iterable[Sequence[Point]]) -> None:
-        """Draw separate lines, or markers at their points, as one artist."""
-        points = [point for line in lines for point in (*line, (np.nan, np.nan))]
-        style = {"color": pen.color, "lw": pen.width, "ls": pen.dashes if pen.width else "", "solid_capstyle": "butt"}
-        marker = {"marker": pen.marker, "ms": pen.size, "mfc": pen.fill or pen.color, "mew": 0.7}
-        if points:
-            self._artists.append((Line2D, tuple(zip(*points, strict=True)), style | marker))
+        """Draw separate lines, with the pen's marker at each point. A pen with a fill and no marker draws polygons."""
+        lines = [line for line in lines if line]
+        if lines and pen.width:
+            self._shapes.append(Strokes(pen, lines))
+        if lines and pen.marker:
+            outlines = [pen.marker_at(point) for line in lines for point in line]
+            self._shapes.append(Strokes(Pen(pen.color, 0.7, fill=pen.fill or pen.color), outlines))
 
-    def area(self, pen: Pen, outline: Sequence[Point], opacity: float = 1) -> None:
-        """Fill a polygon."""
-        style = {"fc": pen.fill or pen.color, "ec": pen.color, "lw": pen.width, "alpha": opacity}
-        self._artists.append((Polygon, (outline,), style))
-
-    def text(self, x: float, y: float, text: str, size: float = LABEL, ha: str = "left", **style: Any) -> None:
-        """Write one line, centred on ``y``. ``style`` takes matplotlib's text properties."""
-        text = one_line(text)
-        placed = {"size": size, "ha": ha, "va": "center_baseline", "rotation_mode": "anchor"}
-        font = {"color": self.theme.ink, "family": [*families(text), "sans-serif"]}
-        self._artists.append((Text, (x, y, text), placed | font | style))
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float = LABEL,
+        align: Align = "left",
+        *,
+        color: str = "",
+        bold: bool = False,
+        angle: float = 0,
+    ) -> None:
+        """Write one line, centred on ``y``."""
+        self._shapes.append(Label(x, y, one_line(text), size, align, color or self.theme.ink, bold, angle))
 
     def paragraph(self, text: str, size: float = SMALL, color: str = "", bold: bool = False) -> None:
         """Add text across the whole width."""
-        style = {"color": color or self.theme.ink, "weight": "bold" if bold else "normal"}
         for line in wrap(text, size, self.right - MARGIN, bold):
-            self.text(MARGIN, self.y + 0.65 * size, line, size, **style)
+            self.text(MARGIN, self.y + 0.65 * size, line, size, color=color, bold=bold)
             self.y += 1.35 * size
 
     def heading(self, title: str, subtitle: str, synthetic: bool) -> None:
         """Add the title, and the warning that every plot of synthetic data carries."""
+        self._title = one_line(title)
         self.paragraph(title, TITLE, bold=True)
         self.paragraph(subtitle, SMALL, self.theme.muted)
         if synthetic:
@@ -111,50 +70,39 @@ class Canvas:
         self.y += 5
 
     def legend(self, entries: Iterable[tuple[Pen, str]]) -> None:
-        """Add a key that flows from line to line. A pen with a fill and no marker stands for a box."""
+        """Add a key that flows from line to line."""
         x, y = MARGIN, self.y + 6
         for pen, text in entries:
-            label, *more = wrap(text, SMALL, self.right - MARGIN - 28)
-            width = 22 + text_width(label := label + "…" * bool(more), SMALL)
+            label = shorten(text, SMALL, self.right - MARGIN - 22)
+            width = 22 + text_width(label, SMALL)
             if x + width > self.right:
                 x, y = MARGIN, y + 11
             if pen.fill and not pen.marker:
-                self.area(pen, [(x + 3, y - 3), (x + 15, y - 3), (x + 15, y + 3), (x + 3, y + 3)])
+                self.lines(pen, [[(x + 3, y - 3), (x + 15, y - 3), (x + 15, y + 3), (x + 3, y + 3)]])
             else:
-                self.lines(Pen(pen.color, pen.width, pen.dashes), [[(x, y), (x + 18, y)]])
-                self.lines(Pen(pen.color, 0, "-", pen.marker, pen.size, pen.fill), [[(x + 9, y)]] if pen.marker else [])
+                self.lines(replace(pen, marker=""), [[(x, y), (x + 18, y)]])
+                self.lines(replace(pen, width=0), [[(x + 9, y)]])
             self.text(x + 22, y, label, SMALL)
             x += width + 11
         self.y = y + 9
 
-    def _built(self) -> Figure:
-        if self._figure is None:
-            height = round(self.y + MARGIN)
-            self._figure = Figure(((self.right + MARGIN) / 72, height / 72), facecolor=self.theme.paper)
-            points = Affine2D().translate(0, -height).scale(1 / 72, -1 / 72) + self._figure.dpi_scale_trans
-            for kind, where, style in self._artists:
-                self._figure.add_artist(kind(*where, transform=points, zorder=1, **style))
-        return self._figure
+    def _picture(self) -> Picture:
+        return Picture(self._title, self.right + MARGIN, round(self.y + MARGIN), self.theme.paper, self._shapes)
 
-    @cached_property
     def svg(self) -> str:
-        """The plot as SVG, with its text as text."""
-        text = io.StringIO()
-        with _own_style():
-            self._built().savefig(text, format="svg", metadata=_NO_METADATA)
-        return text.getvalue()
+        """The plot as SVG."""
+        return to_svg(self._picture())
 
     def save(self, path: PathLike, dpi: float = JOURNAL_DPI) -> Path:
-        """Write a ``.png`` or ``.svg`` file. Nothing can be added to the canvas afterwards."""
+        """Write a ``.png`` or ``.svg`` file."""
         path = Path(path)
         if path.suffix.lower() == ".svg":
-            write_text(path, [self.svg])
-        elif path.suffix.lower() == ".png":
-            with _own_style():
-                self._built().set_dpi(dpi)
-                pixels, size = FigureCanvasAgg(self._built()).print_to_buffer()
-            with replacing(path) as temporary:
-                Image.frombytes("RGBA", size, pixels).convert("RGB").save(temporary, dpi=(dpi, dpi), compress_level=2)
-        else:
+            write_text(path, [self.svg(), "\n"])
+        elif path.suffix.lower() != ".png":
             raise InputError(f"{path}: a plot is saved as .png or .svg.")
+        elif not 30 <= dpi <= 1200:
+            raise InputError(f"dpi must lie between 30 and 1,200; got {dpi}.")
+        else:
+            with replacing(path) as temporary:
+                to_image(self._picture(), dpi).save(temporary, dpi=(dpi, dpi), compress_type=zlib.Z_RLE)
         return path

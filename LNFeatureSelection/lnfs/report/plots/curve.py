@@ -6,8 +6,9 @@ from operator import itemgetter
 
 from lnfs.report.aliases import Aliases
 from lnfs.report.plots.axis import Axis, score_range
-from lnfs.report.plots.canvas import JOURNAL_WIDTH, MARGIN, SMALL, Canvas, Pen
+from lnfs.report.plots.canvas import JOURNAL_WIDTH, MARGIN, SMALL, Canvas
 from lnfs.report.plots.references import headed, key, references
+from lnfs.report.plots.shapes import MARKERS, Pen
 from lnfs.report.plots.theme import LIGHT
 from lnfs.report.wording import resampling
 from lnfs.runs.folder import Run
@@ -16,7 +17,7 @@ from lnfs.runs.folder import Run
 def draw_curve(run: Run, target: str, aliases: Aliases) -> Canvas:
     """A line for each family of selectors in the run's ``curve`` table, with its 95% intervals."""
     rows, lines = run.table("curve", target), references(run, target, LIGHT)
-    canvas = headed(aliases, target, "Held-out accuracy by number of features", JOURNAL_WIDTH, LIGHT)
+    canvas = headed(aliases, target, "Held-out balanced accuracy by number of features", JOURNAL_WIDTH, LIGHT)
     low, high, ticks = score_range([*(row["bacc_low"] for row in rows), *(line.score for line in lines)])
     sizes = {math.log(row["size"]): str(row["size"]) for row in rows}
     left, top, bottom = MARGIN + 34, canvas.y, canvas.y + 185
@@ -28,7 +29,7 @@ def draw_curve(run: Run, target: str, aliases: Aliases) -> Canvas:
         canvas.lines(line.pen, [up.rule(line.score)])
 
     families = {family: list(points) for family, points in groupby(rows, itemgetter("family"))}
-    looks = zip(cycle((LIGHT.blue, LIGHT.orange, LIGHT.ink, LIGHT.purple)), cycle("os^vD"))
+    looks = zip(cycle((LIGHT.blue, LIGHT.orange, LIGHT.ink)), cycle(MARKERS))
     legend = []
     for index, ((family, points), (color, marker)) in enumerate(zip(families.items(), looks, strict=False)):
         aside = (index - (len(families) - 1) / 2) * min(4, 20 / len(families))

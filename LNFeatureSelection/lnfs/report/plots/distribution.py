@@ -7,8 +7,9 @@ from lnfs.cohort.classes import NODE_CLASSES
 from lnfs.errors import InputError
 from lnfs.radiomics.names import readable_name
 from lnfs.report.plots.axis import Axis, draw_box
-from lnfs.report.plots.canvas import LABEL, MARGIN, SMALL, Canvas, Pen
+from lnfs.report.plots.canvas import LABEL, MARGIN, SMALL, Canvas
 from lnfs.report.plots.lettering import shorten, text_width
+from lnfs.report.plots.shapes import Pen
 from lnfs.report.plots.theme import DARK, LIGHT
 from lnfs.tables.feature_table import FeatureTable
 from lnfs.tables.words import counted
@@ -53,7 +54,7 @@ def draw_distribution(table: FeatureTable, feature: str, *, width: float = 4.0, 
         if found:
             draw_box(canvas, axis, Pen(theme.blue, 0.7, fill=theme.fill), found, y - 7, 4.5)
             dots = [axis.point(value, y + jitter.uniform(2, 12)) for value in found]
-            canvas.lines(Pen(theme.blue, 0, marker="o", size=1.3), [dots])
+            canvas.lines(Pen(theme.blue, 0, marker="circle", size=1.3), [dots])
     missing = int(np.sum(~known & (classes != "")))
     lacking = f" No value for {counted(missing, 'node')}." * bool(missing)
     canvas.paragraph(f"Median, quartiles and a dot for each node.{lacking}", SMALL, theme.muted)

@@ -3,10 +3,10 @@
 import unicodedata
 from functools import cache
 
-from matplotlib.font_manager import findfont, fontManager, get_font
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 
-_FAMILY = "DejaVu Sans"  # comes with matplotlib, so a plot is laid out alike everywhere
-_BOLD = 1.15
+FAMILY = "DejaVu Sans"  # comes with matplotlib, so a plot is laid out alike everywhere
+_BOLD = 1.15  # how much wider bold text is, at most
 
 
 def one_line(text: str) -> str:
@@ -16,7 +16,7 @@ def one_line(text: str) -> str:
 
 @cache
 def _own_font() -> str:
-    return findfont(_FAMILY)
+    return findfont(FontProperties(FAMILY, "normal", "normal", "normal", "normal"))
 
 
 @cache
@@ -38,12 +38,12 @@ def _family(char: str) -> str:
                     return entry.name
             except (OSError, RuntimeError):  # removed since matplotlib listed it, or not a font that it can draw
                 continue
-    return _FAMILY
+    return FAMILY
 
 
 def families(text: str) -> list[str]:
     """Our font, then installed ones with the characters of ``text`` that it lacks."""
-    return list(dict.fromkeys((_FAMILY, *map(_family, text))))
+    return list(dict.fromkeys((FAMILY, *map(_family, text))))
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:

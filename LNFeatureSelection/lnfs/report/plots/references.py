@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from lnfs.report.aliases import Aliases
-from lnfs.report.plots.canvas import Canvas, Pen
+from lnfs.report.plots.canvas import Canvas
+from lnfs.report.plots.shapes import Pen
 from lnfs.report.plots.theme import Theme
 from lnfs.report.wording import baseline_label, contrast, score_column
 from lnfs.runs.folder import Run
@@ -21,9 +22,9 @@ class Reference(NamedTuple):
 def references(run: Run, target: str, theme: Theme) -> list[Reference]:
     """All features, the size baselines that the run has, and chance."""
     pens = {
-        "ALL": Pen(theme.green, 1.1, "-."),
-        "VOLUME": Pen(theme.muted, 0.6, (0, (7, 4))),
-        "SHORT_AXIS": Pen(theme.purple, 0.9, (0, (1, 2))),
+        "ALL": Pen(theme.green, 1.1, (7, 1.8, 1.1, 1.8)),
+        "VOLUME": Pen(theme.muted, 0.6, (4, 2.5)),
+        "SHORT_AXIS": Pen(theme.purple, 0.9, (0.9, 1.8)),
     }
     found = [
         Reference(row["selector"], baseline_label(row), row[score_column(run)], pens[row["selector"]])

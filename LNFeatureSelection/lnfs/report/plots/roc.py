@@ -1,9 +1,10 @@
 """ROC curves of the held-out scores."""
 
 from lnfs.report.plots.axis import Axis
-from lnfs.report.plots.canvas import MARGIN, SMALL, Canvas, Pen
+from lnfs.report.plots.canvas import MARGIN, SMALL, Canvas
 from lnfs.report.plots.lettering import shorten
 from lnfs.report.plots.references import references
+from lnfs.report.plots.shapes import Pen
 from lnfs.report.plots.theme import LIGHT
 from lnfs.runs.folder import Run
 
@@ -26,7 +27,7 @@ def draw_roc(run: Run, target: str) -> Canvas:
     *baselines, chance = references(run, target, LIGHT)
     canvas.lines(chance.pen, [[(left, bottom), (right, top)]])
     names = dict.fromkeys((run.best(target), run.shortlist(target)))
-    pens = (Pen(LIGHT.blue, 1.6), Pen(LIGHT.orange, 1.2, (0, (3, 1))))
+    pens = (Pen(LIGHT.blue, 1.6), Pen(LIGHT.orange, 1.2, (3.5, 1.2)))
     curves = {name: (pen, shorten(name, SMALL, 140)) for name, pen in zip(names, pens, strict=False)}
     curves |= {line.name: (line.pen, line.label.partition(" over ")[0]) for line in baselines}
     auc = {row["selector"]: row["auc"] for table in ("summary", "baselines") for row in run.table(table, target)}
