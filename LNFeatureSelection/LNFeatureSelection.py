@@ -3,15 +3,15 @@
 Slicer imports this file at every start, so the rest is imported only when the module is first used.
 """
 
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from slicer.i18n import tr as _
 from slicer.i18n import translate
-from slicer.ScriptedLoadableModule import ScriptedLoadableModule, ScriptedLoadableModuleWidget
-
-if TYPE_CHECKING:
-    from LNFeatureSelectionLib.logic import Logic
+from slicer.ScriptedLoadableModule import (
+    ScriptedLoadableModule,
+    ScriptedLoadableModuleTest,
+    ScriptedLoadableModuleWidget,
+)
 
 
 class LNFeatureSelection(ScriptedLoadableModule):
@@ -33,22 +33,15 @@ class LNFeatureSelection(ScriptedLoadableModule):
         )
 
 
-@cache
-def LNFeatureSelectionLogic() -> "Logic":
-    """The module's one logic, which the panel and the console share."""
-    from LNFeatureSelectionLib.logic import Logic
-
-    return Logic()
-
-
 class LNFeatureSelectionWidget(ScriptedLoadableModuleWidget):
-    """The panel. ``sections`` holds its parts by name."""
+    """The panel. ``sections`` holds its parts by name, and ``logic`` is what ``slicer.util.getModuleLogic`` gives."""
 
     def setup(self) -> None:
+        from LNFeatureSelectionLib.logic import Logic
         from LNFeatureSelectionLib.ui.panel import make_sections
 
         super().setup()
-        self.logic = LNFeatureSelectionLogic()
+        self.logic = Logic()
         self.sections = make_sections(self.logic)
         for section in self.sections.values():
             self.layout.addWidget(section)
@@ -65,3 +58,32 @@ class LNFeatureSelectionWidget(ScriptedLoadableModuleWidget):
     def cleanup(self) -> None:
         for section in self.sections.values():
             section.cleanup()
+        self.logic.cleanup()
+
+
+class LNFeatureSelectionTest(ScriptedLoadableModuleTest):
+    """Slicer's self-test: the demo, from images to a prediction. It installs missing packages."""
+
+    def test_the_demo_runs_from_images_to_predictions(self) -> None:
+        import tempfile
+        from pathlib import Path
+
+        from LNFeatureSelectionLib.logic import Logic
+        from lnfs.demo.cohort import make_demo
+
+        logic = Logic()
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                logic.install_packages()
+                cohort = make_demo(Path(folder, "cohort"), patients=10)
+                run = logic.benchmark(cohort, Path(folder, "run"), selectors="quick", target="pathologic")
+                assert run
+                self.assertGreater(run.summary("pathologic")[0]["bacc_heldout"], 0.6)
+                self.assertTrue(run.plot("boxplot", "pathologic").is_file())
+                logic.fit("SDA10", Path(folder, "model.json"))
+                predictions = logic.predict(cohort, Path(folder, "predictions.csv"))
+                assert predictions
+                self.assertEqual(len(predictions.rows), 90)
+            finally:
+                logic.cleanup()
+        self.delayDisplay("Test passed")

@@ -1,6 +1,5 @@
 """The background process, started from plain Python. Testing/app starts it through Slicer's launcher."""
 
-import json
 import os
 import subprocess
 import sys
@@ -49,10 +48,11 @@ def test_progress_arrives_with_the_time_left():
     assert any(stage.seconds_left for stage in stages)
 
 
-def test_arguments_arrive_unchanged(tmp_path):
+def test_arguments_and_result_travel_unchanged():
     text = ["-style", "--launcher-help", 'a "b" $HOME %PATH% \\', "頸部\n"]
-    finish(Job(worker_tasks.echo, tmp_path / "größe.json", text))
-    assert json.loads((tmp_path / "größe.json").read_text()) == text
+    job = Job(worker_tasks.echo, text)
+    finish(job)
+    assert job.result == text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Work that the tests of the background process hand to it."""
 
-import json
 import os
 import signal
 import sys
@@ -24,12 +23,10 @@ def count(pause, progress):
     for done in range(11):
         progress("Zählen", done, 10)
         time.sleep(pause)
-    return 0
 
 
-def echo(path, text, progress):
-    Path(path).write_text(json.dumps(text))
-    return 0
+def echo(text, progress):
+    return text
 
 
 def fail(progress):

@@ -71,6 +71,14 @@ class Section(ctk.ctkCollapsibleButton):
         self.text = title
         self.body = qt.QVBoxLayout(self)
 
+    def scroll_to_top(self) -> None:
+        """Scroll the panel so that this section comes first."""
+        area = self.parentWidget()
+        while area and not area.inherits("QScrollArea"):
+            area = area.parentWidget()
+        if area:
+            area.verticalScrollBar().value = self.mapTo(area.widget(), qt.QPoint(0, 0)).y()
+
     def enter(self) -> None:
         """The user has switched to the module."""
 

@@ -1,4 +1,4 @@
-"""The worker's entry. It runs in the job's private folder, which holds the request and takes the progress."""
+"""The worker's entry. It runs in the job's private folder, which holds the request, the progress and the result."""
 
 import json
 import sys
@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from LNFeatureSelectionLib.worker.tree import join_tree
+from lnfs.errors import InputError
 
-PROGRESS = "progress.jsonl"
+PROGRESS, RESULT = "progress.jsonl", "result.json"
 
 
 def _bypass_launcher() -> None:
@@ -20,7 +21,7 @@ def _bypass_launcher() -> None:
 
 
 def main(request: dict[str, Any]) -> int:
-    """Call the requested function with its arguments and a progress function, and return its exit status."""
+    """Call the requested function, and return the exit status. Bad input ends as it does in ``lnfs``."""
     join_tree()
     _bypass_launcher()
     with Path(PROGRESS).open("a", encoding="ascii") as file:
@@ -29,4 +30,10 @@ def main(request: dict[str, Any]) -> int:
             print(json.dumps([stage, int(done), int(total)]), file=file, flush=True)
 
         function = getattr(import_module(request["module"]), request["function"])
-        return function(*request["arguments"], progress)
+        try:
+            result = function(*request["arguments"], progress)
+        except InputError as error:
+            print(f"lnfs: {error}", file=sys.stderr)
+            return 2
+    Path(RESULT).write_text(json.dumps(result), "ascii")
+    return 0

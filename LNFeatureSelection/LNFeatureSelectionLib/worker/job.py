@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from LNFeatureSelectionLib.worker.child import PROGRESS
+from LNFeatureSelectionLib.worker.child import PROGRESS, RESULT
 from LNFeatureSelectionLib.worker.tree import ProcessTree
 from lnfs.errors import InputError
 
@@ -40,15 +40,16 @@ class Stage:
 
 
 class Job:
-    """Calls ``function(*arguments, progress)`` in another process. The function returns an exit status as ``lnfs`` does.
+    """Calls ``function(*arguments, progress)`` in another process. Arguments and ``result`` travel as JSON.
 
     ``state`` and ``stage`` change only in `poll` and `cancel`. After a failure, ``error`` is the cause and ``log`` is
     all that the process printed.
     """
 
-    def __init__(self, function: Callable[..., int], *arguments: object) -> None:
+    def __init__(self, function: Callable[..., object], *arguments: object) -> None:
         self.state: Literal["running", "finished", "failed", "cancelled"] = "running"
         self.stage = Stage()
+        self.result: Any = None
         self.error: Exception | None = None
         self.log = ""
         self._first_step: tuple[float, int] | None = None
@@ -76,10 +77,11 @@ class Job:
         advanced = self._read_progress()
         if status is None:
             return advanced
+        finished = status == 0 and (self._folder / RESULT).exists()
+        if finished:
+            self.result = json.loads((self._folder / RESULT).read_bytes())
         self._end()
-        self.state = "failed" if status else "finished"
-        if status:
-            self.error = _cause(status, self.log)
+        self.state, self.error = ("finished", None) if finished else ("failed", _cause(status, self.log))
         return True
 
     def cancel(self) -> None:

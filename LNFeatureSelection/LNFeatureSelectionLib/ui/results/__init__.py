@@ -1,0 +1,1 @@
+"""The section "Results": a run, as its folder holds it."""

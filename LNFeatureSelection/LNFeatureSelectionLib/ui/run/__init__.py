@@ -1,0 +1,1 @@
+"""The section "Run": input, selectors, settings and the button."""
