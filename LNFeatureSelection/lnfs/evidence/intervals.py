@@ -12,7 +12,7 @@ DRAWS = 1000
 WIDENING = 1.4
 """The folds' models share training rows, which a bootstrap of their predictions cannot see. Set by simulation."""
 
-_Z = 1.959964
+Z = 1.959964
 
 
 class Estimate(NamedTuple):
@@ -21,6 +21,14 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+
+def wilson(value: float, trials: float) -> Estimate:
+    """Wilson's 95% interval for a share of so many independent trials."""
+    pull = Z**2 / trials
+    half = np.sqrt(pull * max(value * (1 - value), 0) + pull**2 / 4)
+    low, high = (float((value + pull / 2 + sign * half) / (1 + pull)) for sign in (-1, 1))
+    return Estimate(value, max(min(low, value), 0), min(max(high, value), 1))
 
 
 class PatientBootstrap:
@@ -63,10 +71,7 @@ class PatientBootstrap:
             trials = min(trials, observed * (1 - observed) / error**2)
         else:
             trials = min(trials, 4 / sum(1 / count for count in self._patients))
-        pull = _Z**2 / trials
-        half = np.sqrt(pull * max(value * (1 - value), 0) + pull**2 / 4)
-        low, high = (float((value + pull / 2 + sign * half) / (1 + pull)) for sign in (-1, 1))
-        return Estimate(value, max(min(low, value), 0), min(max(high, value), 1))
+        return wilson(value, trials)
 
     def accuracy(self, right: Floats) -> Estimate:
         """The balanced accuracy."""
@@ -75,7 +80,7 @@ class PatientBootstrap:
     def difference(self, right: Floats, other: Floats) -> Estimate:
         """How much higher the balanced accuracy of ``right`` is than that of ``other``, on the same patients."""
         value = float((right - other) @ self._balance)
-        half = _Z * self._error(right - other)
+        half = Z * self._error(right - other)
         return Estimate(value, max(value - half, -1), min(value + half, 1))
 
     def best(self, rights: Floats) -> tuple[int, Estimate]:
