@@ -22,3 +22,11 @@ def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LNFS_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="module")
+def no_report():
+    """Leave out the plots and the page, which take most of a small run's time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lnfs.report.write_report", lambda run: None)
+        yield

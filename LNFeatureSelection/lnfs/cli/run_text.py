@@ -32,13 +32,12 @@ def _measures(name: str, row: Row, held_out: bool) -> list[str]:
 def _extras(run: Run, target: str, best: str) -> Iterator[str]:
     if leads := run.table("differences", target, best):
         yield f"\n{best} against the baselines, paired:"
-        yield from _table(
-            [[r["baseline"], f"{r['difference']:+.3f} ({r['low']:+.2f} to {r['high']:+.2f})"] for r in leads]
-        )
+        lead = "{difference:+.3f} ({low:+.2f} to {high:+.2f})"
+        yield from _table([[row["baseline"], lead.format(**row)] for row in leads])
     for row in run.table("permutations", target, best):
         yield (
-            f"\nPermutation test of {best}: p = {row['p_value']:.3g}, or {row['p_adjusted']:.3g} allowing for the other "
-            f"selectors ({row['permutations']} permutations)."
+            f"\nPermutation test of {best}: p = {row['p_value']:.3g}, or {row['p_adjusted']:.3g} allowing for the "
+            f"other selectors ({row['permutations']} permutations)."
         )
     if groups := run.table("subgroups", target, best):
         yield f"\n{best} by {run.info['settings']['by']}, held-out:"

@@ -17,8 +17,8 @@ def auc(scores: Floats, y: Flags) -> float:
 def roc(scores: Floats, y: Flags, false_positive_rates: Floats) -> Floats:
     """The sensitivity at each false positive rate, on the curve that joins the thresholds with straight lines."""
     thresholds = -np.unique(-scores)
-    points = [np.append(0, 1 - np.sort(scores[side]).searchsorted(thresholds) / side.sum()) for side in (~y, y)]
-    return np.interp(false_positive_rates, *points)
+    false, true = (np.append(0, 1 - np.sort(scores[side]).searchsorted(thresholds) / side.sum()) for side in (~y, y))
+    return np.interp(false_positive_rates, false, true)
 
 
 def stability(selected: Flags) -> float:

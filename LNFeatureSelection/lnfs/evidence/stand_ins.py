@@ -27,4 +27,4 @@ def stand_ins(selections: Flags, feature: int, close: Indices) -> tuple[Indices,
     instead = selections[:, close][~held]
     counts = instead.sum(axis=0)
     listed = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), _MOST_LISTED)]
-    return close[listed], np.count_nonzero(held) + np.count_nonzero(instead.any(axis=1))
+    return close[listed], int(np.count_nonzero(held) + np.count_nonzero(instead.any(axis=1)))

@@ -14,6 +14,7 @@ from lnfs.runs import summaries
 from lnfs.runs.folder import PARTIAL, RECORD, open_run
 from lnfs.runs.records import RECORDS
 
+_LOCK = ".lock"
 _TABLES = ("features", "excluded", *summaries.ALWAYS, *summaries.HELD_OUT, *RECORDS)
 _OUTPUTS = (*(f"{name}.csv" for name in _TABLES), "features.info.json", "report.html")
 _PLOTS = tuple(f"{kind}_*.{suffix}" for kind in ("boxplot", "curve") for suffix in ("png", "svg"))
@@ -37,8 +38,9 @@ def claim(folder: Path, overwrite: bool) -> Iterator[None]:
     """Keep other runs out of ``folder``. Refuses one with a finished run, or with files that a run would replace."""
     if folder.is_file():
         raise InputError(f"{folder}: is a file, but a run needs a folder.")
+    new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / ".lock", timeout=0)
+    lock = FileLock(folder / _LOCK, timeout=0)
     try:
         lock.acquire()
     except Timeout as error:
@@ -49,12 +51,15 @@ def claim(folder: Path, overwrite: bool) -> Iterator[None]:
         yield
     finally:
         lock.release()
+        if new and all(path.name == _LOCK for path in folder.iterdir()):  # the input was refused
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def begin(folder: Path, record: dict[str, Any]) -> None:
     """Mark the run as unfinished and remove an earlier run's results. Checkpoints stay, and so does the input."""
     write_json(folder / RECORD, record)
-    for path in [*_outputs(folder), *folder.glob(f"{PARTIAL}/*.csv")]:
+    half_written = [path for pattern in (*_OUTPUTS, *_PLOTS, RECORD) for path in folder.glob(f".????????.{pattern}")]
+    for path in [*_outputs(folder), *half_written, *folder.glob(f"{PARTIAL}/*.csv")]:
         if not path.name.startswith(("features.", "excluded.")):
             path.unlink()
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from lnfs.errors import InputError
 from lnfs.evidence import FEW_FEATURES
 from lnfs.files import PathLike, read_csv, read_json
+from lnfs.runs.record_check import damaged_place
 
 if TYPE_CHECKING:
     from lnfs.tables.feature_table import FeatureTable
@@ -33,7 +34,6 @@ _REAL = {
     "p_value",
 }
 _REAL |= {"p_adjusted", "false_positive_rate", "bacc_heldout", "bacc_apparent", "bacc_low", "bacc_high"}
-_FINISHED_RECORD = {"settings": dict, "notes": list, "synthetic": bool, "cohort": dict, "targets": dict, "files": list}
 
 
 def _typed(column: str, text: str) -> Any:
@@ -58,22 +58,22 @@ class Run:
     @property
     def targets(self) -> list[str]:
         """The names of the targets; ``info["targets"]`` describes each."""
-        return list(self.info.get("targets", ()))
+        return list(self.info["targets"])
 
     @property
     def held_out(self) -> bool:
         """False under the paper's protocol, whose scores are all apparent."""
-        return bool(self.info["settings"].get("protocol") == "grouped")
+        return bool(self.info["settings"]["protocol"] == "grouped")
 
     @property
     def synthetic(self) -> bool:
         """Whether the data are the demo's."""
-        return bool(self.info.get("synthetic"))
+        return bool(self.info["synthetic"])
 
     @property
     def notes(self) -> list[str]:
         """What the user should know about this run, with no identifier or path."""
-        return list(self.info.get("notes", ()))
+        return list(self.info["notes"])
 
     @property
     def report(self) -> Path:
@@ -111,7 +111,10 @@ class Run:
     def summary(self, target: str | None = None) -> list[Row]:
         """The selectors, best first: by held-out BACC or, under the paper's protocol, by apparent BACC."""
         score = "bacc_heldout" if self.held_out else "bacc_apparent"
-        return sorted(self.table("summary", target), key=lambda row: -row[score])
+        rows = self.table("summary", target)
+        if any(row.get(score) is None for row in rows) or (self.finished and target in self.targets and not rows):
+            raise InputError(f"{self.folder / 'summary.csv'}: does not have the scores that {RECORD} describes.")
+        return sorted(rows, key=lambda row: -row[score])
 
     def features(self) -> "FeatureTable":
         """The analysed nodes. ``row`` in the other tables counts in this one."""
@@ -124,7 +127,10 @@ class Run:
             return []
         path = self.folder / name if self.finished else self.folder / PARTIAL / name
         try:
-            return [{column: _typed(column, text) for column, text in row.items()} for row in read_csv(path)]
+            rows = read_csv(path)
+            if rows and len(rows[0]) == 1:
+                raise ValueError("its cells are not separated by commas")
+            return [{column: _typed(column, text) for column, text in row.items()} for row in rows]
         except FileNotFoundError as error:
             if not self.finished:
                 return []
@@ -139,12 +145,6 @@ def open_run(folder: PathLike) -> Run:
     if not path.is_file():
         raise InputError(f"{folder}: not a run folder, it has no {RECORD}.")
     info = read_json(path, FORMAT, FORMAT_VERSION)
-    if info.get("state") not in ("running", "finished"):
-        raise InputError(f'{path}: damaged, "state" is {info.get("state")!r}.')
-    for key, kind in _FINISHED_RECORD.items():
-        if not isinstance(info.get(key), kind):
-            raise InputError(f'{path}: damaged, "{key}" is missing or of the wrong kind.')
-    names = [*info["files"], *(t.get("slug") if isinstance(t, dict) else None for t in info["targets"].values())]
-    if not all(isinstance(name, str) and name.strip(".") and Path(name).name == name for name in names):
-        raise InputError(f"{path}: damaged, it names a file that cannot be in the folder.")
+    if place := damaged_place(info):
+        raise InputError(f"{path}: damaged, {place} is missing or of the wrong kind.")
     return Run(Path(folder), info)

@@ -70,7 +70,7 @@ class Plan:
         names = [chain.name for chain in chains] + list(self.sizes)
         if clash := [name for name, uses in Counter(names).items() if uses > 1]:
             raise InputError(f"The name {clash[0]} belongs to a baseline. Give your selector another.")
-        batches = {}
+        batches: dict[Batch, Findings] = {}
         for findings in self.distinct:
             problem = findings.problem
             batches |= dict.fromkeys(make_batches(problem, chains), findings)

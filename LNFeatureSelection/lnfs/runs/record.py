@@ -43,10 +43,6 @@ def opening(settings: RunSettings) -> dict[str, Any]:
         "settings": settings.to_json(),
         "own_selectors": [chain.name for chain in settings.selectors if isinstance(chain.phases[0], Foreign)],
         "versions": {"lnfs": __version__, "python": platform.python_version(), **libraries},
-        "synthetic": False,
-        "notes": [],
-        "cohort": {},
-        "targets": {},
         "files": [],
     }
 

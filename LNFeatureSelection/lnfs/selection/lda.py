@@ -35,7 +35,8 @@ def solve_covariance(residuals: Floats, right: Floats) -> Floats:
     rows, width = residuals.shape
     if width <= rows:
         return np.linalg.solve(with_ridge(residuals.T @ residuals), right)
-    return (right - residuals.T @ np.linalg.solve(with_ridge(residuals @ residuals.T), residuals @ right)) / RIDGE
+    within: Floats = residuals.T @ np.linalg.solve(with_ridge(residuals @ residuals.T), residuals @ right)
+    return (right - within) / RIDGE
 
 
 def fit_lda(data: TrainingSet) -> LinearScore:

@@ -6,7 +6,7 @@ import numpy as np
 
 from lnfs.selection.arrays import Indices
 from lnfs.selection.phase import Phase, Tuning
-from lnfs.selection.subsets import SubsetScorer, draw_subsets
+from lnfs.selection.subsets import SwapScorer, draw_subsets, score_subsets
 from lnfs.selection.training import TrainingSet
 
 
@@ -26,4 +26,4 @@ class Random(Phase):
 
     def select(self, data: TrainingSet, rng: np.random.Generator, tuning: Tuning) -> Indices:
         subsets = draw_subsets(data.width, self.size, self.draws, rng)
-        return subsets[SubsetScorer(data)(subsets).argmax() if self.draws > 1 else 0]
+        return subsets[score_subsets(SwapScorer(data), subsets).argmax() if self.draws > 1 else 0]
