@@ -7,8 +7,10 @@ from typing import Any
 import slicer
 
 from LNFeatureSelectionLib.reading.views import NECK_WINDOW
+from LNFeatureSelectionLib.reading.volumes import geometry_of
 from lnfs.errors import InputError
 from lnfs.imaging.formats import damaged
+from lnfs.imaging.masks import read_segments
 from lnfs.imaging.segments import declared_segments
 
 OWNED = "LNFeatureSelection.owned"
@@ -25,17 +27,20 @@ class Loaded:
     def remove(self, but: Any = None) -> None:
         """Take both out of the scene, except for one that is leaving it anyway."""
         for node in (self.segmentation, self.volume):
-            if node is not but and node.GetScene():
-                slicer.mrmlScene.RemoveNode(node)
+            for part in (node.GetDisplayNode(), node):
+                if part and part is not but and part.GetScene():
+                    slicer.mrmlScene.RemoveNode(part)
 
 
 def load_scan(image: Path, contours: Path, name: str) -> Loaded:
     """Load a scan, in a soft-tissue window for the neck, with its ``.seg.nrrd``."""
-    declared = declared_segments(contours)
     loaded = Loaded(_node("vtkMRMLScalarVolumeNode", name), _node("vtkMRMLSegmentationNode", f"{name} nodes"))
     reader = slicer.vtkMRMLVolumeArchetypeStorageNode()
     reader.SetSingleFile(True)
     _read(reader, image, loaded.volume)
+    declared = read_segments(contours, geometry_of(loaded.volume))  # Slicer's reader ends the program on a cut file
+    if len(declared) != len(declared_segments(contours)):
+        raise damaged(contours, "some of its voxels belong to no segment")
     for node in (loaded.volume, loaded.segmentation):
         slicer.mrmlScene.AddNode(node)
     try:

@@ -205,7 +205,6 @@ class Navigator:
 
     def _scene_changed(self, node: Any, reshaped: bool) -> None:
         self._scans = None
-        self._tags.repair()
         if reshaped and not self._study and not slicer.mrmlScene.IsBatchProcessing():
             self._scene.edited(node)
         if self._settling and not self._settling.active:

@@ -225,8 +225,10 @@ class ReadingRoom(Labeller):
         self._steps = [step for step in self._steps if step.scan != scan]
         if node and self._scan_with(node):
             self.select(node)
-        else:
+        elif scan in self.scans():
             self.open_scan(scan)
+        else:
+            self._publish()
 
     def _leave(self) -> None:
         super()._leave()

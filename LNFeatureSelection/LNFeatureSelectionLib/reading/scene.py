@@ -31,6 +31,7 @@ from lnfs.imaging.write import write_image, write_segments
 from lnfs.tables.words import listed
 
 _SCAN = "LNFeatureSelection.scan"
+_PREVIEW = "SegmentationResultPreview"
 _SETTINGS = "LNFeatureSelection.reading"
 
 
@@ -136,8 +137,9 @@ class SceneSource:
     def _parts(self) -> dict[str, tuple[Any, list[Any]]]:
         volumes = scene_volumes()
         parts: dict[str, tuple[Any, list[Any]]] = {volume.GetID(): (volume, []) for volume in volumes}
+        previews = [editor.GetNodeReference(_PREVIEW) for editor in of_class("vtkMRMLSegmentEditorNode")]
         for segmentation in of_class("vtkMRMLSegmentationNode"):
-            if segmentation.GetAttribute(OWNED) or segmentation.GetHideFromEditors():
+            if segmentation.GetAttribute(OWNED) or segmentation.GetHideFromEditors() or segmentation in previews:
                 continue
             volume = _linked_volume(segmentation)
             if volume or len(volumes) > 1:

@@ -13,7 +13,7 @@ from LNFeatureSelectionLib.reading.palette import class_colour
 from LNFeatureSelectionLib.reading.tags import other_tags, read_tag, segments_in
 from LNFeatureSelectionLib.reading.volumes import geometry_of
 from lnfs.cohort.classes import canonical_class
-from lnfs.cohort.study import Study, stamp
+from lnfs.cohort.study import Study, StudyScan, stamp
 from lnfs.cohort.study_saving import GuardedFile, drafts_in
 from lnfs.cohort.tags import NodeTag
 from lnfs.errors import InputError
@@ -29,6 +29,7 @@ class StudySource:
         self.key = ""
         """The scan in the scene."""
         self.loaded: Loaded | None = None
+        self._row: StudyScan | None = None
         self._contours = contours
         self._drafts = Path.home() / ".lnfs" / "drafts" / study.id
         self._files: dict[str, GuardedFile] = {}
@@ -51,7 +52,7 @@ class StudySource:
             file = self._files.get(key) or GuardedFile(self.study.segmentation(key), self._drafts)
             self.unload()
             self.loaded = load_scan(self.study.folder / row.image, file.source, f"{row.patient} {row.scan}")
-            self.key, self._files[key] = key, file
+            self.key, self._row, self._files[key] = key, row, file
             for segment in segments_in(self.loaded.segmentation).values():
                 segment.SetColor(*class_colour(canonical_class(read_tag(segment).node_class), self.study.classes))
             self._saved = self._state(self.loaded)
@@ -148,7 +149,10 @@ class StudySource:
 
     def resolve(self, *, keep_mine: bool) -> Path:
         """End the conflict, and return where the other version is kept."""
-        return self._files[self.key].resolve(keep_mine=keep_mine)
+        aside = self._files[self.key].resolve(keep_mine=keep_mine)
+        if keep_mine and self._row and self.key not in self.study.scans:
+            self.study.add(self._row)
+        return aside
 
     def trouble(self) -> str:
         """What the reader must know of the study as a whole."""
@@ -187,6 +191,8 @@ class StudySource:
         """Read a scan's header again if its row or its files have changed."""
         row = self.study.scans.get(key)
         if row is None:
+            if key != self.key:
+                self._stored.pop(key, None)
             return
         path = self._files[key].source if key in self._files else self.study.segmentation(key)
         written = stamp(path)

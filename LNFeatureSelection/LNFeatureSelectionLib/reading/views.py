@@ -1,7 +1,7 @@
 """What the slice views show. Without a window these calls change the scene and nothing else."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import slicer
@@ -27,7 +27,7 @@ def show_scan(volume: Any, segmentations: list[Any]) -> None:
         view.SetBackgroundVolumeID(wanted)
         view.SetForegroundVolumeID(None)
         view.SetLabelVolumeID(None)
-    if others and volume:
+    if others and volume and hasattr(slicer, "app"):
         slicer.app.applicationLogic().FitSliceToAll()
 
 
@@ -56,9 +56,5 @@ def centre_on(point: tuple[float, ...]) -> None:
 @contextmanager
 def paused() -> Iterator[None]:
     """Draw the views once, after all changes."""
-    logic = slicer.app.applicationLogic()
-    logic.PauseRender()
-    try:
+    with slicer.util.RenderBlocker() if hasattr(slicer, "app") else nullcontext():
         yield
-    finally:
-        logic.ResumeRender()

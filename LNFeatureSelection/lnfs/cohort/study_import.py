@@ -40,8 +40,8 @@ class NewScan:
     file: Path | None = None
     """The file that ``image`` reads, if there is one."""
     columns: dict[str, str] = field(default_factory=dict)
-    unkept: tuple[str, ...] = ()
-    """Columns of its table that a study cannot hold."""
+    notes: tuple[str, ...] = ()
+    """Sentences on what does not come along from its source."""
     synthetic: bool = False
 
 
@@ -70,17 +70,20 @@ def scans_in(source: PathLike) -> list[NewScan]:
         rows.setdefault((bare.patient, bare.scan, bare.image), [])
     if any(not patient for patient, _, _ in rows):
         raise InputError(f"{cohort.source}: no patient column. Add one: it keeps a patient's nodes in one fold.")
+    skipped = [f"No image was found in {listed(cohort.skipped)}."] if cohort.skipped else []
     scans = []
     for (patient, scan, image), entries in rows.items():
-        cells = entries[0].columns if entries else {}
+        cells = {name: cell for entry in entries for name, cell in entry.columns.items() if cell}
         kept = {
             name: cell
             for name, cell in cells.items()
             if not role_of(name) and all(entry.columns[name] == cell for entry in entries)
         }
-        unkept = tuple(name for name in cells if name not in kept)
+        unkept = [
+            f"The column {name!r} was not copied: a study has one row a scan." for name in cells if name not in kept
+        ]
         readers = partial(read_image, image), partial(segments_of, entries)
-        scans.append(NewScan(patient, scan, *readers, image, kept, unkept, cohort.synthetic))
+        scans.append(NewScan(patient, scan, *readers, image, kept, (*skipped, *unkept), cohort.synthetic))
     return scans
 
 
@@ -124,8 +127,7 @@ def add_scans(study: Study, scans: Sequence[NewScan], progress: Progress = silen
     classes.discard("")
     if fresh and len(classes) > 1 and classes.isdisjoint(NODE_CLASSES):
         study.set_classes(sorted(classes))
-    if unkept := dict.fromkeys(name for scan in scans for name in scan.unkept):
-        added.notes.append(f"Columns not copied, because a study has one row for each scan: {listed(unkept)}.")
+    added.notes += dict.fromkeys(note for scan in scans for note in scan.notes)
     return added
 
 

@@ -24,7 +24,8 @@ class Editor:
         self._room = room
         self._layout = qt.QVBoxLayout(self.box)
         self._layout.setContentsMargins(0, 4, 0, 0)
-        self._on_show = self._active = self._updating = False
+        self._on_show = self._active = False
+        self._observed: tuple[Any, int] | None = None
         self.box.connect("toggled(bool)", lambda _open: self.update(self._on_show))
 
     def update(self, on_show: bool) -> None:
@@ -33,11 +34,10 @@ class Editor:
         active = on_show and not self.box.collapsed
         if not (active or self._active):
             return
-        self._updating = True
-        try:
-            self._attach(*(self._room.scene_nodes() if active else (None, None)))
-        finally:
-            self._updating = False
+        self._unobserve()
+        self._attach(*(self._room.scene_nodes() if active else (None, None)))
+        if active:
+            self._observed = self._settings(), self._settings().AddObserver("ModifiedEvent", self._follow)
         if active and not self._active:
             self.widget.installKeyboardShortcuts()
         elif not active:
@@ -72,6 +72,7 @@ class Editor:
             self.widget.setActiveEffect(None)
             volume = segmentation = None
         if (self.widget.segmentationNode(), self.widget.sourceVolumeNode()) != (segmentation, volume):
+            self._drop_previews()
             self.widget.setSegmentationNode(segmentation)
             self.widget.setSourceVolumeNode(volume)
         if node and segmentation and self.widget.currentSegmentID() != node.segment_id:
@@ -92,19 +93,35 @@ class Editor:
         widget.switchToSegmentationsButtonVisible = widget.autoShowSourceVolumeNode = False
         widget.maximumNumberOfUndoStates = _UNDO_STATES
         widget.setEffectNameOrder(_EFFECTS)
+        widget.effectColumnCount = 3
+        slicer.util.findChild(widget, "MaskingGroupBox").collapsed = True
         for name in ("SegmentsTableResizableFrame", "AddSegmentButton", "RemoveSegmentButton", "SpecifyGeometryButton"):
             for child in slicer.util.findChildren(widget, name):  # the panel has its own list of nodes
                 child.hide()
         widget.setMRMLSegmentEditorNode(self._settings())
         widget.setMRMLScene(slicer.mrmlScene)
-        widget.connect("currentSegmentIDChanged(QString)", self._follow)
         self._layout.addWidget(widget)
         return widget
 
-    def _follow(self, segment_id: str) -> None:
+    def _drop_previews(self) -> None:
+        """A preview, as of Fill between slices, would otherwise be applied to the next scan's nodes."""
+        for name in ("Fill between slices", "Grow from seeds"):
+            effect = self.widget.effectByName(name)
+            if effect and effect.self().getPreviewNode():
+                effect.self().onCancel()
+
+    def _unobserve(self) -> None:
+        if self._observed:
+            self._observed[0].RemoveObserver(self._observed[1])
+            self._observed = None
+
+    def _follow(self, _settings: Any, _event: str) -> None:
         """Segment Editor's keys for the previous and the next segment choose our node too."""
-        node, scan = self._room.node, self._room.scan
-        if self._updating or not node or not scan or segment_id == node.segment_id:
+        qt.QTimer.singleShot(0, self._select_current)  # once the editor has finished its own update
+
+    def _select_current(self) -> None:
+        node, scan, segment_id = self._room.node, self._room.scan, self.widget.currentSegmentID()
+        if not (self._active and node and scan) or segment_id == node.segment_id:
             return
         if other := next((n for n in scan.nodes if (n.holder, n.segment_id) == (node.holder, segment_id)), None):
             with showing_errors():
