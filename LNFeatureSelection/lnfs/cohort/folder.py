@@ -75,7 +75,7 @@ def _scans(patient: str, folder: Path, items: list[Found], own_folder: bool) -> 
             masks[image_of(item, images, folder)].append(item.path)
     paths = [image.path for image in images]
     namings = (
-        [" ".join(telling_words(path, folder)) for path in paths],
+        [" ".join(word for word in telling_words(path, folder) if word in VISIT_WORDS) for path in paths],
         [stem(path.relative_to(folder)) for path in paths],
     )
     full = [path.relative_to(folder.parent).as_posix() for path in paths]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lnfs.errors import InputError
 from lnfs.tables.feature_table import Exclusion
+from lnfs.tables.identity import mask_value_column
 from lnfs.tables.numbers import Numbers
 from lnfs.tables.roles import is_bookkeeping, is_diagnostic, is_pyradiomics
 from lnfs.tables.sheet import Sheet
@@ -73,6 +74,8 @@ def _judge(sheet: Sheet, numbers: Numbers, name: str, on_request: bool) -> NDArr
     if is_diagnostic(name):
         return "diagnostics"
     if name in sheet.roles:
+        if name == mask_value_column(sheet):
+            return "mask value"
         return "class-like column" if sheet.roles[name] == "class" else "identifier"
     if not numbers.is_numeric(name):
         return "no values" if all(map(is_missing, sheet.columns[name])) else "text"

@@ -137,7 +137,7 @@ def _index(second: Sheet, keys: list[Key], source: str, classes: tuple[str, ...]
         if not any(key):
             raise InputError(f"{second.place(row)}: the row does not say which node it is about.")
         first = row_of.setdefault(key, row)
-        others = (cells for name, cells in second.columns.items() if name != source and name in second.roles)
+        others = (cells for name, cells in second.columns.items() if name != source and not is_unnamed(name))
         if classes[first] != classes[row] or any(identifier_key(c[first]) != identifier_key(c[row]) for c in others):
             raise InputError(
                 f"{second.place(row)}: it differs from {second.unit} {second.lines[first]}, yet both match "

@@ -15,9 +15,9 @@ from lnfs.tables.identity import class_column, no_class_error, no_patient_error,
 from lnfs.tables.join import Joined, join_classes
 from lnfs.tables.numbers import Numbers
 from lnfs.tables.options import InputOptions
-from lnfs.tables.roles import holds_settings, is_diagnostic, is_unnamed
+from lnfs.tables.roles import is_diagnostic, is_unnamed
 from lnfs.tables.sheet import Sheet, read_sheet
-from lnfs.tables.words import counted, is_missing, listed
+from lnfs.tables.words import counted, is_missing, listed, name_key
 
 
 def build_table(sheet: Sheet, options: InputOptions, known: Collection[str] = ()) -> FeatureTable:
@@ -51,7 +51,8 @@ def build_table(sheet: Sheet, options: InputOptions, known: Collection[str] = ()
 
 
 def _is_kept(name: str) -> bool:
-    return holds_settings(name) or not is_diagnostic(name)
+    """Of pyradiomics' diagnostics, only those stay that say how the features were measured."""
+    return not is_diagnostic(name) or "diagnosticsconfiguration" in name_key(name)
 
 
 def _name_columns(sheet: Sheet, taken: Collection[str | None]) -> list[str | None]:

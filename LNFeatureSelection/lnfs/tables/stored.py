@@ -13,7 +13,7 @@ from lnfs.tables.feature_table import SHORT_AXIS, Exclusion, FeatureTable
 from lnfs.tables.options import InputOptions
 from lnfs.tables.read import build_table
 from lnfs.tables.sheet import Sheet
-from lnfs.tables.words import identifier_key
+from lnfs.tables.words import counted, identifier_key
 from lnfs.tables.write import FORMAT, FORMAT_VERSION, LEADING_COLUMNS, file_digest, info_path, table_rows
 
 
@@ -50,27 +50,27 @@ def read_edited(path: Path, sheet: Sheet, options: InputOptions) -> FeatureTable
         name: tuple(cells[row_of[key]] if key in row_of else "" for key in new)
         for name, cells in written.columns.items()
     }
-    note = "The feature table was edited after it was written."
+    change = "" if len(new) == len(old) else f": it had {counted(len(old), 'row')} and has {len(new):,}"
+    note = f"The feature table was edited after it was written{change}."
     return _rebuilt(sheet, replace(written, columns=columns, notes=(*written.notes, note)), options)
 
 
 def reread(table: FeatureTable, options: InputOptions, source: str) -> FeatureTable:
     """``table`` as it would be read from a file with these options."""
     rows = [list(map(str, row)) for row in table_rows(table)]
-    return _rebuilt(
-        Sheet(source, (*LEADING_COLUMNS, *table.names), rows, tuple(range(1, len(rows) + 1)), "node"), table, options
-    )
+    sheet = Sheet(source, (*LEADING_COLUMNS, *table.names), rows, tuple(range(1, len(rows) + 1)), "node")
+    return _rebuilt(sheet, table, options)
 
 
 def _rebuilt(sheet: Sheet, origin: FeatureTable, options: InputOptions) -> FeatureTable:
     carried = {name: cells for name, cells in origin.columns.items() if name not in sheet.header}
     columns = sheet.columns | carried
-    wider = replace(sheet, header=tuple(columns), rows=list(zip(*columns.values(), strict=True)), ragged=())
+    wider = replace(sheet, header=tuple(columns), rows=list(zip(*columns.values(), strict=True)))
     own = {f"{role}_column": role for role in ("class", "patient") if any(sheet.columns.get(role, ()))}
     if options.classes:
         own.pop("class_column", None)
     unset: dict[str, Any] = {option: name for option, name in own.items() if getattr(options, option) is None}
-    table = build_table(wider if carried else sheet, replace(options, **unset), origin.names)
+    table = build_table(wider, replace(options, **unset), origin.names)
     earlier = [left for left in origin.excluded if left.kind == "node" or left.name not in table.names]
     return replace(
         table,

@@ -144,7 +144,13 @@ def test_pyradiomics_label_is_a_mask_value_and_its_failed_case_is_listed(tmp_pat
     table = load(tmp_path, PYRADIOMICS, patient_column="ID", for_prediction=True)
     assert (table.patients, table.classes) == (("a", "a", "c"), ("",) * 3)
     assert (table.names, table.values.tolist()) == (("original_glcm_Idm",), [[0.5], [0.25], [0.75]])
+    assert reasons(table)["Label"] == "mask value"
     assert [(left.patient, left.detail) for left in table.excluded if left.kind == "node"] == [("b", "line 4")]
+
+
+def test_of_the_diagnostics_only_the_configuration_is_kept():
+    kept = "diagnostics_Configuration_EnabledImageTypes"
+    assert list(load_table(plain(**{kept: "{'Original': {}}"}, diagnostics_Versions_Numpy="2.0")).columns) == [kept]
 
 
 def test_pyradiomics_settings_show_whether_label_is_a_mask_value():

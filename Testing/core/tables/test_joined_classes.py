@@ -52,6 +52,7 @@ def test_another_column_tells_nodes_apart_where_identifiers_do_not(tmp_path):
     [
         (FEATURES, "class\necs\necs\necs\necs\n", "cannot tell which of its rows"),
         (",size\n0,1.5\n1,2.5\n", ",class\n0,yes\n1,no\n", "cannot tell which of its rows"),
+        (FEATURES, "patient,side,class\nP1,l,ecs\nP1,r,ecs\n", "line 3: it differs from line 2"),
         (FEATURES, "patient,node\nP1,a\n", "no class column"),
         (FEATURES, "patient,class\nQ1,ecs\n", "no row matches"),
         (FEATURES, "patient,class\nP1,ecs\nP1,pathologic\n", "line 3: it differs from line 2"),

@@ -76,6 +76,14 @@ def test_a_table_sorted_and_labelled_in_a_spreadsheet_keeps_its_record(path):
     assert "edited" in table.notes[1]
 
 
+def test_a_stored_table_that_was_cut_short_is_refused_or_says_so(path):
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-8])
+    assert "line 4: 7 cells" in refusal(load_table, path)
+    path.write_bytes(b"".join(whole.splitlines(keepends=True)[:-1]))
+    assert "it had 3 rows and has 2" in load_table(path).notes[1]
+
+
 def test_another_table_under_the_same_name_does_not_inherit_the_record(path):
     write(path.parent, "patient,scan,node,class,age\nQ,x,y,ecs,50\n", path.name)
     table = load_table(path)
