@@ -21,12 +21,12 @@ def summary_path(path: Path) -> Path:
 def input_files(*sources: object) -> tuple[Path, ...]:
     """The tables and records that are read for ``sources``, or that belong with them."""
     paths = [source.source if isinstance(source, Cohort) else source for source in sources]
-    tables = [cohort_source(path).absolute() for path in paths if isinstance(path, str | os.PathLike)]
-    return tuple(
-        file
-        for table in filter(Path.is_file, tables)
-        for file in (table, info_path(table), excluded_path(table), *map(table.with_name, ("run.json", "study.json")))
-    )
+    files = []
+    for path in (cohort_source(path).absolute() for path in paths if isinstance(path, str | os.PathLike)):
+        if path.is_file():
+            files += [path, path.with_name("run.json"), path.with_name("study.json")]
+            files += [info_path(path), excluded_path(path)] * info_path(path).exists()
+    return tuple(files)
 
 
 def _check(what: str, suffix: str, path: Path, written: Iterable[Path], inputs: Iterable[Path]) -> None:

@@ -22,8 +22,8 @@ from lnfs.tables.words import counted, listed
 class Performance(NamedTuple):
     """Each measure is an `Estimate`, a plain number if there are no patients for an interval, or None if undefined."""
 
-    external: bool
-    """False if training nodes are among these."""
+    external: bool | None
+    """False if training nodes are among these, and None if that cannot be told."""
     nodes: int
     positive_nodes: int
     patients: int | None
@@ -74,7 +74,7 @@ def validate(
     table, scores, log_odds = table.take(rows.tolist()), scores[rows], log_odds[rows]
     y, predicted = np.isin(table.classes, model.target.positive), scores > model.threshold
     right, both = predicted == y, 0 < y.sum() < len(y)
-    shared = share_found(model.training.marks, table)
+    shared = share_found(model.training.marks, table, model.names)
     notes += _overlap_notes(shared)
 
     groups: Indices | None = np.unique(table.patients, return_inverse=True)[1]
@@ -98,7 +98,7 @@ def validate(
         bacc = PatientBootstrap(y, groups, seed=0, widening=1).accuracy(right.astype(float))
         area = auc_interval(scores, y, groups)
     return Performance(
-        external=not shared,
+        external=None if shared is None else not shared,
         nodes=len(y),
         positive_nodes=int(y.sum()),
         patients=len(set(table.patients)) if all(table.patients) else None,

@@ -150,6 +150,6 @@ def freeze(
             seed=int(validation.seed),
             tuning={name: np.asarray(value).item() for name, value in asdict(validation.tuning).items()},
             versions={**(table.extraction or {}).get("versions", {}), "lnfs": __version__},
-            marks=make_marks(table.names, problem.values, {feature.name for feature in features}),
+            marks=make_marks(table.take(problem.rows.tolist()), [feature.name for feature in features]),
         ),
     )

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lnfs.evidence.intervals import Estimate
+from lnfs.evidence.intervals import Estimate, Z
 from lnfs.selection.arrays import Flags, Floats, Indices
 from lnfs.signature.parts import Calibration, CalibrationCheck
-from lnfs.signature.uncertainty import Z, patient_error
+from lnfs.signature.uncertainty import patient_error
 
 _STEPS = 200
 _KNEE = 0.5  # of the median size of a held-out score
@@ -89,8 +89,14 @@ def check_calibration(log_odds: Floats, y: Flags, groups: Indices | None) -> Cal
         value = float(found[0] / unit)
         if groups is None:
             return value
-        influence = np.linalg.solve(_curvature(design, fitted), design.T * (wanted - fitted))[0] / unit
-        half = Z * patient_error(influence.reshape(log_odds.shape).sum(axis=0), groups)
+        # Each patient's influence is the step that leaving them out would take: a few may hold most of the evidence.
+        curvature, patient = _curvature(design, fitted), np.tile(groups, len(log_odds))
+        own, pull = np.zeros((groups.max() + 1, *curvature.shape)), np.zeros((groups.max() + 1, len(curvature), 1))
+        np.add.at(own, patient, np.einsum("ni,nj,n->nij", design, design, fitted * (1 - fitted)))
+        np.add.at(pull[..., 0], patient, design * (wanted - fitted)[:, None])
+        influence = np.linalg.solve(curvature - own, pull)[:, 0, 0].astype(float)
+        independent = np.sqrt(np.linalg.inv(curvature)[0, 0] * len(log_odds))
+        half = Z * max(patient_error(influence, np.arange(len(influence))), float(independent)) / unit
         return Estimate(value, value - half, value + half)
 
     design, spread = _with_constant(log_odds)

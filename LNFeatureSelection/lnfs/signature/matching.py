@@ -2,7 +2,10 @@
 
 import os
 from dataclasses import replace
+from itertools import compress
 from typing import Any
+
+import numpy as np
 
 from lnfs.cohort.entries import Cohort
 from lnfs.errors import InputError
@@ -11,11 +14,13 @@ from lnfs.parallel import Workers
 from lnfs.progress import Progress
 from lnfs.radiomics.settings import ExtractionSettings
 from lnfs.signature.model import Model
+from lnfs.signature.stated import stated_settings
 from lnfs.tables.feature_table import FeatureTable
 from lnfs.tables.words import counted, name_key
 
 _CHOOSE_COLUMNS = ("feature_set", "features", "original", "log_sigmas", "wavelet", "other_filters")
 _NAMED = 12
+_FEW_NODES = 4  # so few can all lack a feature because it is undefined for them
 
 
 def source_name(source: Any) -> str:
@@ -31,10 +36,18 @@ def _require_same(settings: ExtractionSettings, other: ExtractionSettings, messa
         raise InputError(message.replace("{}", "; ".join(differences)))
 
 
+def _from_diagnostics(table: FeatureTable, source: Any) -> ExtractionSettings | None:
+    found = stated_settings(table)
+    for other in found[1:]:
+        message = "its rows were extracted with different settings ({}). Extract them all with the same."
+        _require_same(found[0], other, f"{source_name(source)}: {message}")
+    return found[0] if found else None
+
+
 def settings_of(table: FeatureTable, stated: ExtractionSettings | None, source: Any) -> ExtractionSettings | None:
-    """The settings that ``table`` records or, failing that, those that the user ``stated``."""
+    """The settings that ``table`` records or, failing that, those that the user ``stated`` or pyradiomics did."""
     if table.extraction is None:
-        return stated and replace(stated, engine="auto")
+        return replace(stated, engine="auto") if stated else _from_diagnostics(table, source)
     try:
         recorded = ExtractionSettings.from_json(table.extraction.get("settings"))  # type: ignore[arg-type]
     except InputError as error:
@@ -98,7 +111,8 @@ def _with_features(table: FeatureTable, model: Model, source: Any) -> FeatureTab
         spelling[key] if key in spelling and name not in needed and keys.count(key) == 1 else name
         for name, key in zip(table.names, keys, strict=True)
     )
-    if missing := sorted(needed - set(names)):
+    filled = [len(table) <= _FEW_NODES or not np.isnan(column).all() for column in table.values.T]
+    if missing := sorted(needed - set(compress(names, filled))):
         more = f" and {len(missing) - _NAMED} more" * (len(missing) > _NAMED)
         raise InputError(
             f"{source_name(source)}: no values for {counted(len(missing), 'feature')} that the model needs: "

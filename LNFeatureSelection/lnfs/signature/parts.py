@@ -76,6 +76,7 @@ class HeldOut(NamedTuple):
 class Marks(NamedTuple):
     """Check values by which training nodes are known again. See `lnfs.signature.overlap`."""
 
+    whole: str
     features: tuple[str, ...]
     checks: str
 

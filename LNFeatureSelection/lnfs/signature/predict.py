@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lnfs.errors import InputError
+from lnfs.extraction.notes import VOXEL_SIZES_DIFFER
 from lnfs.files import PathLike
 from lnfs.inputs import InputOptions
 from lnfs.parallel import Workers
@@ -112,7 +113,8 @@ def predict(
         check_predictions_destination(Path(out).expanduser(), inputs, overwrite)
     table, checked = load_for_model(model, source, reading, extraction, engine, workers, progress)
     found = _apply(model, *_scorable(model, table, source), float(prevalence or model.calibration.prevalence))
-    found = replace(found, notes=(*found.notes, *[_UNCHECKED] * (not checked), *table.notes), inputs=inputs)
+    notes = [note for note in table.notes if not note.startswith(VOXEL_SIZES_DIFFER)]  # too late to resample
+    found = replace(found, notes=(*found.notes, *[_UNCHECKED] * (not checked), *notes), inputs=inputs)
     if out is not None:
         found.save(out, overwrite=overwrite)
     return found

@@ -66,7 +66,8 @@ def describe_model(model: "Model") -> str:
 
 
 def _validation(found: "Performance") -> Iterator[str]:
-    title = "External validation" if found.external else "Apparent performance, with training nodes included,"
+    titles = {True: "External validation", False: "Apparent performance, with training nodes included,"}
+    title = "Performance" if found.external is None else titles[found.external]
     patients = f" of {counted(found.patients, 'patient')}" if found.patients else ""
     intervals = ", with 95% intervals" * isinstance(found.sensitivity or found.specificity, Estimate)
     share = found.positive_nodes / found.nodes
@@ -87,7 +88,7 @@ def describe_predictions(found: "Predictions") -> str:
         f"{target.label(True)} and {len(found) - positives:,} {target.label(False)}.",
         f"The probability is that of {target.label(True)}, at an assumed prevalence of {found.prevalence:.1%}. "
         f"A node is predicted {target.label(True)} above a probability of {found.threshold:.3f}, "
-        "which weighs sensitivity and specificity equally.",
+        "because the model weighs sensitivity and specificity equally.",
         *([f"No prediction for {len(left):,} more:", *_some(left)] if left else []),
         *(_validation(found.validation) if found.validation else []),
         *(f"Note: {note}" for note in found.notes),
