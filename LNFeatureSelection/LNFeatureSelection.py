@@ -78,12 +78,12 @@ class LNFeatureSelectionTest(ScriptedLoadableModuleTest):
                 cohort = make_demo(Path(folder, "cohort"), patients=10)
                 run = logic.benchmark(cohort, Path(folder, "run"), selectors="quick", target="pathologic")
                 assert run
-                self.assertGreater(run.summary("pathologic")[0]["bacc_heldout"], 0.6)
-                self.assertTrue(run.plot("boxplot", "pathologic").is_file())
+                assert run.summary("pathologic")[0]["bacc_heldout"] > 0.6
+                assert run.plot("boxplot", "pathologic").is_file()
                 logic.fit("SDA10", Path(folder, "model.json"))
                 predictions = logic.predict(cohort, Path(folder, "predictions.csv"))
                 assert predictions
-                self.assertEqual(len(predictions.rows), 90)
+                assert len(predictions.rows) == 90
             finally:
                 logic.cleanup()
         self.delayDisplay("Test passed")

@@ -64,8 +64,8 @@ class Logic:
         return absolute(chosen or Path(slicer.app.defaultScenePath, "LNFeatureSelection"))
 
     @results_folder.setter
-    def results_folder(self, folder: PathLike) -> None:
-        slicer.app.userSettings().setValue(_RESULTS_SETTING, str(absolute(folder)))
+    def results_folder(self, folder: PathLike | None) -> None:
+        slicer.app.userSettings().setValue(_RESULTS_SETTING, str(absolute(folder)) if folder else "")
 
     @property
     def pictures(self) -> Path:

@@ -37,13 +37,21 @@ class SavedPredictions:
     def captions(self) -> dict[tuple[str, str, str], str]:
         """A few words for each node, by patient, scan and segment ID."""
         return {
-            (row["patient"], row["scan"], row["segment_id"]): f"{row['predicted_class']} ({probability(row)})"
+            (
+                row["patient"],
+                row["scan"],
+                row["segment_id"],
+            ): f"{row['predicted_class']} ({probability(row)}{', out of range' * far_off(row)})"
             for row in self.rows
         }
 
 
 def probability(row: dict[str, str]) -> str:
-    """The probability of the positive class, never rounded to a certainty, and marked if it is a guess."""
+    """The probability of the positive class, never rounded to a certainty."""
     value = float(row["probability"])
-    text = "<0.01" if value < 0.01 else ">0.99" if value > 0.99 else f"{value:.2f}"
-    return f"{text}, out of range" if row["out_of_range"] == "1" else text
+    return "<0.01" if value < 0.01 else ">0.99" if value > 0.99 else f"{value:.2f}"
+
+
+def far_off(row: dict[str, str]) -> bool:
+    """Whether the node lies so far outside the training range that its prediction is a guess."""
+    return row["out_of_range"] == "1"

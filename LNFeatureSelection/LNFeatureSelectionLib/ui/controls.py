@@ -8,10 +8,19 @@ import qt
 
 from LNFeatureSelectionLib.ui.errors import showing_errors
 
+_NESTING = 10
+
 
 def set_tip(widget: qt.QWidget, text: str) -> None:
     """Give ``widget`` a tooltip that wraps and shows ``text`` literally."""
     widget.setToolTip("<qt>{}</qt>".format(html.escape(text).replace("\n", "<br>")) if text else "")
+
+
+def embolden(widget: qt.QWidget) -> None:
+    """Set the widget's text in bold."""
+    font = qt.QFont()
+    font.setBold(True)
+    widget.setFont(font)
 
 
 def is_dark() -> bool:
@@ -52,10 +61,18 @@ class Label(qt.QLabel):
         self.textInteractionFlags = qt.Qt.TextSelectableByMouse
         self.minimumWidth = 1  # or the longest word, such as a path, would set it
         self.text = text
-        if warning:  # translucent, so that it suits both themes
-            self.styleSheet = "QLabel { background: rgba(230, 159, 0, 60); border-radius: 3px; padding: 5px; }"
+        if warning:
+            self.tint(230, 159, 0)
         if not text:
             self.hide()
+
+    def tint(self, red: int, green: int, blue: int) -> None:
+        """Set the text off by a translucent colour. Unlike a style sheet, this follows a change of theme."""
+        palette = qt.QPalette()
+        palette.setColor(qt.QPalette.Window, qt.QColor(red, green, blue, 50))
+        self.setPalette(palette)
+        self.autoFillBackground = True
+        self.margin = 5
 
     def say(self, text: str) -> None:
         """Show ``text``, or hide the label if it is empty."""
@@ -73,6 +90,8 @@ class Section(ctk.ctkCollapsibleButton):
 
     def scroll_to_top(self) -> None:
         """Scroll the panel so that this section comes first."""
+        for _level in range(_NESTING):  # a change of size climbs one level for each round of events
+            qt.QApplication.sendPostedEvents(None, qt.QEvent.LayoutRequest)
         area = self.parentWidget()
         while area and not area.inherits("QScrollArea"):
             area = area.parentWidget()
@@ -93,6 +112,7 @@ def fold(title: str, tip: str) -> ctk.ctkCollapsibleGroupBox:
     """A closed box for expert settings. Give it a layout."""
     box = ctk.ctkCollapsibleGroupBox()
     box.title = title
+    box.collapsedHeight = 8
     box.collapsed = True
     set_tip(box, tip)
     return box

@@ -50,7 +50,7 @@ class Form:
     def number(
         self, name: str, label: str, tip: str, limits: tuple[float, float], value: float, unset: str = ""
     ) -> Any:
-        """A whole number or, if ``value`` is a float, a decimal one. ``unset`` names the lowest, which means no value."""
+        """A number of the type of ``value``. ``unset`` names the lowest one, which then means no value."""
         whole = isinstance(value, int)
         box = qt.QSpinBox() if whole else qt.QDoubleSpinBox()
         box.setRange(*limits)

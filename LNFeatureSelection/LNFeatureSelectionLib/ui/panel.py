@@ -1,7 +1,5 @@
 """The sections, top to bottom."""
 
-import qt
-
 from LNFeatureSelectionLib.logic import Logic
 from LNFeatureSelectionLib.ui.controls import Section
 from LNFeatureSelectionLib.ui.reading import LabelSection, StudySection
@@ -24,7 +22,7 @@ def make_sections(logic: Logic) -> dict[str, Section]:
             button, outcome = ways[runner.name]
             if not button.visibleRegion().isEmpty():
                 outcome.collapsed = False
-                qt.QTimer.singleShot(50, outcome.scroll_to_top)  # once it has been laid out
+                outcome.scroll_to_top()
 
     logic.runner.changed.connect(lead_on)
     return {**sections, "run": run, "results": results, "signature": signature}

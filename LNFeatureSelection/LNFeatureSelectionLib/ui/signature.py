@@ -4,7 +4,7 @@ import qt
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
-from LNFeatureSelectionLib.predictions import SavedPredictions, probability
+from LNFeatureSelectionLib.predictions import SavedPredictions, far_off, probability
 from LNFeatureSelectionLib.ui.controls import Button, Label, Section, fold, row
 from LNFeatureSelectionLib.ui.errors import showing_errors
 from LNFeatureSelectionLib.ui.form import Form
@@ -32,9 +32,12 @@ class SignatureSection(Section):
         self.start = Button(_("Predict"), tip, self._start)
         self.status = Status(logic.runner, "predict")
         self.summary = Label()
-        tip = _("The probability is that of the positive class. Click a node to see it, and what speaks for what.")
-        headers = [_("Patient"), _("Node"), _("Predicted"), _("Probability"), _("Your class")]
-        self.table = Table(headers, tip, stretch=1, max_rows=10)
+        tip = _(
+            "The probability is that of the positive class. ⚠ marks a node far outside the training range. "
+            "Click a node to see it, and what each feature says."
+        )
+        headers = [_("Node"), _("Predicted"), _("Prob."), _("Labelled")]
+        self.table = Table(headers, tip, max_rows=10)
         tip = _("What each feature adds to the node's score. Positive values speak for the positive class.")
         self.contributions = Table([_("Feature"), _("Contribution")], tip, max_rows=10)
         tip = _("Open the folder with predictions.csv and its summary.")
@@ -100,8 +103,7 @@ class SignatureSection(Section):
         self.table.clearSelection()
         self.table.set_rows(
             [
-                (node["patient"], ", ".join(filter(None, (node["scan"], node["node"]))))
-                + (node["predicted_class"], probability(node), node["class"])
+                (_title(node), node["predicted_class"], probability(node) + " ⚠" * far_off(node), node["class"])
                 for node in (predictions.rows if predictions else ())
             ]
         )
@@ -144,6 +146,10 @@ class SignatureSection(Section):
         if "prevalence" in options:
             options["prevalence"] /= 100
         self._logic.predict(self.source.path, wait=False, **options)
+
+
+def _title(node: dict[str, str]) -> str:
+    return ", ".join(filter(None, (node["patient"], node["scan"], node["node"])))
 
 
 def _settings_form() -> Form:

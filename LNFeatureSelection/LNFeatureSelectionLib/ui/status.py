@@ -12,12 +12,22 @@ from LNFeatureSelectionLib.worker.job import Stage
 from LNFeatureSelectionLib.worker.runner import Runner
 from lnfs.errors import InputError
 
-_OPTION = re.compile(r"(?<= )--(class-column|patient-column|independent-rows|classes|include|resample|jobs|folds)\b")
-
 
 def in_panel_words(message: str) -> str:
     """``message`` with the options of the command line named as the panel's controls are."""
-    return _OPTION.sub(lambda option: f"“{option[1].replace('-', ' ').capitalize()}”", message)
+    controls = {
+        "--class-column": _("Class column"),
+        "--patient-column": _("Patient column"),
+        "--independent-rows": _("Independent rows"),
+        "--classes": _("Classes"),
+        "--include": _("Include"),
+        "--params": _("Parameter file"),
+        "--resample": _("Resample"),
+        "--jobs": _("Jobs"),
+        "--folds": _("Folds"),
+        "--target": _("Target"),
+    }
+    return re.sub(rf"(?<= )({'|'.join(controls)})\b", lambda option: f"“{controls[option[0]]}”", message)
 
 
 def busy_reason(runner: Runner) -> str:

@@ -26,6 +26,8 @@ class Table(qt.QTableWidget):
         self.selectionMode = qt.QAbstractItemView.SingleSelection
         self.alternatingRowColors = True
         self.wordWrap = False
+        self.textElideMode = qt.Qt.ElideMiddle
+        self.horizontalScrollBarPolicy = qt.Qt.ScrollBarAlwaysOff
         self.tabKeyNavigation = False
         self.verticalHeader().hide()
         self.verticalHeader().minimumSectionSize = 0
@@ -55,6 +57,10 @@ class Table(qt.QTableWidget):
                     self.setItem(index, column, qt.QTableWidgetItem(text))
                 elif before[index][column] != text:
                     self.item(index, column).setText(text)
+                else:
+                    continue
+                if column == self._stretch:  # the one that may be cut short
+                    set_tip(self.item(index, column), text)
         lines = min(max(len(self.rows), 1), self._max_rows)
         header = self.horizontalHeader().sizeHint.height()
         self.setFixedHeight(header + lines * self.verticalHeader().defaultSectionSize + 2 * self.frameWidth)

@@ -87,6 +87,7 @@ def answer_next_dialog(answer):
 
 def set_theme(dark):
     slicer.app.setStyle("Dark Slicer" if dark else "Light Slicer")
+    slicer.app.setPalette(slicer.app.style().standardPalette())
     pause(0.3)
 
 
@@ -94,5 +95,6 @@ def screenshot(path, widget=None):
     """Save a picture of ``widget``, or of the whole window."""
     import ctk
 
-    pause(0.3)
+    for _ in range(10):  # a change of size takes one round of events for each level of nesting
+        pause(0.03)
     assert ctk.ctkWidgetsUtils.grabWidget(widget or slicer.util.mainWindow()).save(path)

@@ -43,7 +43,7 @@ class Picture(qt.QLabel):
     def show_file(self, path: Path | None) -> None:
         """Show the picture at ``path``, or take no room if there is none."""
         if path != self.path or path is None:
-            self.path, self._image, self._fitted = path, qt.QImage(str(path or "")), 0
+            self.path, self._image, self._fitted = path, qt.QImage(str(path)) if path else qt.QImage(), 0
         self.setVisible(not self._image.isNull())
         self._fit()
 

@@ -57,7 +57,8 @@ class Ranking(Table):
         held_out = [with_interval(entry), number(entry["auc"])] if self._held_out else []
         stability = None if "description" in entry else entry["stability"]
         size = f"{entry['n_features']:.0f}"
-        return [entry["selector"], size, *held_out, number(entry["bacc_apparent"]), number(stability)]
+        name = entry.get("description", entry["selector"]).partition(" (")[0]
+        return [name, size, *held_out, number(entry["bacc_apparent"]), number(stability)]
 
     def _name_columns(self, held_out: bool) -> None:
         self._held_out = held_out

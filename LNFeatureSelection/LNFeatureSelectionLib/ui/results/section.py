@@ -8,7 +8,7 @@ import slicer
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
-from LNFeatureSelectionLib.ui.controls import Button, Label, Section, fold, is_dark, row, set_tip
+from LNFeatureSelectionLib.ui.controls import Button, Label, Section, embolden, fold, is_dark, row, set_tip
 from LNFeatureSelectionLib.ui.errors import showing_errors
 from LNFeatureSelectionLib.ui.form import combo_box
 from LNFeatureSelectionLib.ui.paths import ask_where_to_save
@@ -62,9 +62,9 @@ class ResultsSection(Section):
         self.target = combo_box()
         set_tip(self.target, _("The class that is told from the others."))
         self.verdict, self.boxplot, self.ranking = Label(), Plot(logic, "boxplot"), Ranking()
-        self.verdict.styleSheet = "QLabel { background: rgba(0, 114, 178, 40); border-radius: 3px; padding: 6px; }"
+        self.verdict.tint(0, 114, 178)
         self.chosen, self.details = Label(), Details(logic)
-        self.chosen.styleSheet = "QLabel { font-weight: bold; }"
+        embolden(self.chosen)
         tip = _("Select features with this selector on all nodes, and save the classifier for use on new scans.")
         self.freeze = Button(_("Freeze signature…"), tip, self._freeze)
         self.status = Status(logic.runner, "fit")
@@ -106,7 +106,7 @@ class ResultsSection(Section):
         self._update_state()
 
     def _arrange(self) -> None:
-        self._about = fold(_("Settings and notes"), _("How the features were measured, and what was left out."))
+        self._about = fold(_("Settings of this run"), _("How the features were measured, and where the files are."))
         about = qt.QVBoxLayout(self._about)
         about.addWidget(self.settings)
         self._content, self._selector_part = qt.QWidget(), qt.QWidget()

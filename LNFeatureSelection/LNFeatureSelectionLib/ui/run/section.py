@@ -1,13 +1,12 @@
 """The section "Run"."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 import qt
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
-from LNFeatureSelectionLib.ui.controls import Button, Label, Section, fold
+from LNFeatureSelectionLib.ui.controls import Button, Label, Section, embolden, fold
 from LNFeatureSelectionLib.ui.form import Form
 from LNFeatureSelectionLib.ui.run.selectors import Selectors
 from LNFeatureSelectionLib.ui.run.settings import ExtractionForm, ValidationForm
@@ -50,7 +49,8 @@ class RunSection(Section):
         self.demo = Button(_("Load demo"), _("Open a study of synthetic scans with labelled nodes."), self._load_demo)
         self.readiness, self.blocker = Label(), Label(warning=True)
         self.start = Button(_("Run benchmark"), _("Extract the features and compare the selectors."), self._start)
-        self.start.styleSheet = "QPushButton { font-weight: bold; padding: 6px; }"
+        self.start.minimumHeight = 2 * self.fontMetrics().height() + 4
+        embolden(self.start)
         self.status = Status(logic.runner, "benchmark", "demo")
         self._extraction_box = fold(_("Extraction settings"), _("Which features are measured, and how."))
         self._extraction_box.setLayout(self.extraction.layout)
@@ -128,8 +128,7 @@ class RunSection(Section):
         self.demo.block(busy_reason(self._logic.runner))
 
     def _set_results_folder(self) -> None:
-        with suppress(KeyError):
-            self._logic.results_folder = self.output.values()["folder"]
+        self._logic.results_folder = self.output.values().get("folder")
 
     def _load_demo(self) -> None:
         self.source.form["kind"].currentIndex = 0

@@ -7,7 +7,7 @@ import qt
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.signals import Signal
-from LNFeatureSelectionLib.ui.controls import Button, fold, row, set_tip
+from LNFeatureSelectionLib.ui.controls import fold, row, set_tip
 from lnfs.errors import InputError
 from lnfs.selection.names import FURTHER_SELECTORS, PRESETS, parse_selectors
 
@@ -40,10 +40,8 @@ class Selectors(qt.QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.changed, self.preset_chosen = Signal(), Signal()
-        self.quick = Button(_("Quick"), _("A few selectors and 5 repeats: seconds."), partial(self.choose, "quick"))
-        tip = _("The 22 selectors of Bardosi et al. and 20 repeats: about a minute.")
-        self.paper = Button(_("Paper"), tip, partial(self.choose, "paper"))
-        self.quick.checkable = self.paper.checkable = True
+        self.quick = self._preset("quick", _("Quick"), _("A few selectors and 5 repeats: seconds."))
+        self.paper = self._preset("paper", _("Paper"), _("The paper's 22 selectors and 20 repeats: about a minute."))
         self.boxes = {name: qt.QCheckBox(name) for name in _OFFERED}
         self.others = qt.QLineEdit()
         self.others.placeholderText = _("Others, such as SDA20, RFE30GA5_HAFF")
@@ -55,13 +53,12 @@ class Selectors(qt.QWidget):
             box.connect("clicked()", self._update)
             grid.addWidget(box, *divmod(index, 2))
         grid.addWidget(self.others, grid.rowCount(), 0, 1, 2)
-        self.list = fold("", _("Tick the selectors to compare."))
+        self.list = fold(_("Selectors"), _("Tick the selectors to compare."))
         self.list.setLayout(grid)
         layout = qt.QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         presets = row(qt.QLabel(_("Preset:")), self.quick, self.paper)
-        presets.setStretch(1, 1)
-        presets.setStretch(2, 1)
+        presets.addStretch(1)
         layout.addLayout(presets)
         layout.addWidget(self.list)
 
@@ -88,6 +85,13 @@ class Selectors(qt.QWidget):
         except InputError as error:
             return str(error)
         return ""
+
+    def _preset(self, name: str, text: str, tip: str) -> qt.QRadioButton:
+        button = qt.QRadioButton(text)
+        button.autoExclusive = False  # neither is on while the ticks are the user's own
+        set_tip(button, tip)
+        button.connect("clicked()", partial(self.choose, name))
+        return button
 
     def _update(self, *_arguments: object) -> None:
         names = () if self.blocker() else tuple(self.names())
