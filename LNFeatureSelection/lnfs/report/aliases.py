@@ -30,7 +30,7 @@ _TELLING = re.compile(
     re.VERBOSE,
 )
 _PERSONAL_COLUMN = re.compile(
-    r"patient|subject|name|birth|date|accession|segment|path$|file|folder|address|(^|[^a-z])(id|uid|mrn|dob|node)$"
+    r"name|birth|date|accession|segment|path$|file|folder|address|(^|[^a-z])(id|uid|mrn|dob|node)$"
 )
 _TOO_PLAIN_TO_TELL = re.compile(r"[-+]?\d{0,3}|[a-z]\d?")
 

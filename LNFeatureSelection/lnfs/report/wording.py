@@ -1,5 +1,7 @@
 """Phrases that the plots and the page share."""
 
+from unicodedata import bidirectional
+
 from lnfs.report.aliases import Aliases
 from lnfs.runs.folder import Row, Run
 from lnfs.tables.words import counted
@@ -10,11 +12,16 @@ def score_column(run: Run) -> str:
     return "bacc_heldout" if run.held_out else "bacc_apparent"
 
 
+def _closed(name: str) -> str:
+    """A mark after a name that is written right to left keeps the number that follows from joining it."""
+    return name + "\N{LEFT-TO-RIGHT MARK}" * any(bidirectional(char) in ("R", "AL") for char in name)
+
+
 def contrast(aliases: Aliases, target: str) -> str:
     """Which classes ``target`` tells apart, with their nodes and patients."""
     sides = (aliases.run.info["targets"][target][side] for side in ("positive", "negative"))
     return " against ".join(
-        f"{' or '.join(map(aliases.of_class, side['classes']))} "
+        f"{' or '.join(_closed(aliases.of_class(name)) for name in side['classes'])} "
         f"({counted(side['nodes'], 'node')}, {counted(side['patients'], 'patient')})"
         for side in sides
     )

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from lnfs.evidence.stand_ins import NEAR_DUPLICATE
 from lnfs.report.aliases import FEWEST_PATIENTS, Aliases
@@ -17,7 +16,6 @@ from lnfs.report.plots.lettering import one_line
 from lnfs.runs.folder import Run
 from lnfs.tables.words import counted
 
-_HERE = Path(__file__).parent
 _NOT_NODES = ("scan not segmented", "folder without an image", "class without features")
 
 
@@ -41,7 +39,7 @@ def _flow(run: Run, aliases: Aliases) -> dict[str, Any]:
 def render_page(run: Run, aliases: Aliases, figures: dict[str, dict[str, str]]) -> str:
     """The whole page. ``figures`` holds SVG by target and kind of plot."""
     templates = Environment(
-        loader=FileSystemLoader(_HERE),
+        loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=StrictUndefined,
         optimized=False,
@@ -53,7 +51,6 @@ def render_page(run: Run, aliases: Aliases, figures: dict[str, dict[str, str]]) 
     cite = Citations()
     return templates.get_template("report.html").render(
         run=run,
-        style=Markup((_HERE / "report.css").read_text("utf-8")),
         targets=[Results(run, aliases, target, figures[target]) for target in run.targets],
         notes=list(map(aliases.in_note, run.notes)),
         flow=_flow(run, aliases),

@@ -24,8 +24,8 @@ _PHASES = {
     "until the set number of weights is non-zero.",
     "GA": "GA is a genetic search, with a population of {population:,} over {generations:,} generations, for the set "
     "of at most the given size with the highest balanced accuracy on the training nodes.",
-    "STABLE": "STABLE repeats a forward selection on winsorised features with the patients randomly reweighted, and "
-    "keeps the features that it picks most often.",
+    "STABLE": "STABLE is a forward selection on winsorised features with a shrunk covariance, which passes over "
+    "near-duplicates of the features already chosen.",
     "ANOVA": "ANOVA keeps the features with the largest F statistic.",
     "MRMR": "MRMR adds features by minimum redundancy and maximum relevance [mrmr], as the F statistic over the mean "
     "absolute correlation with those already chosen.",

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from lnfs.errors import InputError
 from lnfs.evidence import FEW_FEATURES
 from lnfs.report.aliases import Aliases
 from lnfs.report.plots.axis import Axis, draw_box, score_range
@@ -124,6 +125,10 @@ def draw_boxplot(
     run: Run, target: str, *, width: float = JOURNAL_WIDTH, dark: bool = False, aliases: Aliases | None = None
 ) -> Canvas:
     """The box plot of a finished run, ``width`` inches wide. A narrow one has a row for each selector."""
+    if not run.finished:
+        raise InputError(f"{run.folder}: the run has not finished, so it has no box plot yet.")
+    if target not in run.targets:
+        raise InputError(f"{run.folder}: the run has no target {target!r}. It has: {', '.join(run.targets)}.")
     theme = DARK if dark else LIGHT
     groups, lines = _groups(run, target), references(run, target, theme)
     entries = [entry for group in groups for entry in group]

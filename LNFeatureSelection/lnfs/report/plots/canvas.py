@@ -52,7 +52,8 @@ class Canvas:
         angle: float = 0,
     ) -> None:
         """Write one line, centred on ``y``."""
-        self._shapes.append(Label(x, y, one_line(text), size, align, color or self.theme.ink, bold, angle))
+        if text:
+            self._shapes.append(Label(x, y, one_line(text), size, align, color or self.theme.ink, bold, angle))
 
     def paragraph(self, text: str, size: float = SMALL, color: str = "", bold: bool = False) -> None:
         """Add text across the whole width."""

@@ -43,8 +43,8 @@ def draw_distribution(table: FeatureTable, feature: str, *, width: float = 4.0, 
     labels = [shorten(name, LABEL, 0.3 * canvas.right) for name in names]
     left = MARGIN + 8 + max(text_width(label, LABEL) for label in ("0,000 nodes", *labels))
     low, high, ticks = _range(values[known])
-    top = canvas.y
-    axis = Axis(low, high, left, canvas.right - 16, top + _ROW * len(names), top, upright=False)
+    top, overhang = canvas.y, max(text_width(label, SMALL) for label in ("0", *ticks.values())) / 2
+    axis = Axis(low, high, left, canvas.right - overhang, top + _ROW * len(names), top, upright=False)
     axis.draw(canvas, ticks, "")
     jitter = np.random.default_rng(0)
     for index, (name, label) in enumerate(zip(names, labels, strict=True)):

@@ -1,22 +1,23 @@
 """Measuring and fitting text in any script. Sizes and widths are in points."""
 
-import unicodedata
+import re
 from functools import cache
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 
 FAMILY = "DejaVu Sans"  # comes with matplotlib, so a plot is laid out alike everywhere
 _BOLD = 1.15  # how much wider bold text is, at most
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def one_line(text: str) -> str:
-    """``text`` without line breaks and the characters that XML cannot hold."""
-    return "".join(" " if unicodedata.category(char) in ("Cc", "Cs", "Cn", "Zl", "Zp") else char for char in text)
+    """``text`` without line breaks, changes of direction and the characters that XML cannot hold."""
+    return _UNPRINTABLE.sub(" ", text)
 
 
 @cache
 def _own_font() -> str:
-    return findfont(FontProperties(FAMILY, "normal", "normal", "normal", "normal"))
+    return findfont(FontProperties(family=FAMILY, style="normal", weight="normal", stretch="normal"))
 
 
 @cache
