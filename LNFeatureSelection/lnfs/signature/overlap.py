@@ -23,15 +23,20 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _rounded(table: FeatureTable, names: Sequence[str]) -> list[str]:
+    """Each row as text. Five digits are the same for both engines, and survive a spreadsheet."""
+    position = {name: at for at, name in enumerate(table.names)}
+    rows = table.values[:, [position[name] for name in names]].tolist()
+    return [" ".join(f"{value + 0.0:.4e}" for value in row) for row in rows]
+
+
 def _hashes(table: FeatureTable, names: Sequence[str]) -> list[str]:
-    """The different hashes of the rows, sorted. Five digits are the same for both engines and survive a spreadsheet."""
-    values = table.values[:, [table.names.index(name) for name in names]]
-    complete = values[np.isfinite(values).all(axis=1)].tolist()
-    return sorted({_hash(" ".join(f"{value + 0.0:.4e}" for value in row)) for row in complete})
+    return sorted({_hash(row) for row in _rounded(table, names) if "nan" not in row})
 
 
 def _whole(table: FeatureTable, selected: Sequence[str]) -> str:
-    return _hash("".join(_hashes(table, selected[:_FEATURES])))[: 2 * _CHECK]
+    rows = zip(table.classes, _rounded(table, selected), strict=True)
+    return _hash("\n".join(sorted(map(" ".join, rows))))[: 2 * _CHECK]
 
 
 def make_marks(table: FeatureTable, selected: Sequence[str]) -> Marks:
@@ -47,9 +52,7 @@ def make_marks(table: FeatureTable, selected: Sequence[str]) -> Marks:
 
 def share_found(marks: Marks, table: FeatureTable, selected: Sequence[str]) -> float | None:
     """The share of the marked training nodes that ``table`` holds, or None if that cannot be told."""
-    if marks.whole == _whole(table, selected):
-        return 1
     checks = set(marks.checks.split())
     if not checks or not set(marks.features) <= set(table.names):
-        return None
+        return 1 if marks.whole == _whole(table, selected) else None
     return len(checks & {found[-_CHECK:] for found in _hashes(table, marks.features)}) / len(checks)

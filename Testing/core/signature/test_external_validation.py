@@ -73,6 +73,14 @@ def test_training_nodes_are_recognised_rounded_renamed_in_part_or_among_others(m
         assert "xternal" not in found.describe()
 
 
+def test_nodes_with_equal_graded_features_are_not_taken_for_training_nodes():
+    table, other = (replace(t, values=np.sign(t.values - 1.0)) for t in (training(), new_nodes()))
+    model = quick_fit(table, "SDA2")
+    assert model.predict(table).validation.external is False
+    assert model.predict(other).validation.external is None
+    assert "could not be checked" in model.predict(other).describe()
+
+
 def test_what_cannot_be_estimated_is_left_undefined_and_explained(model, tmp_path):
     table = new_nodes()
     one_side = model.predict(table.take(np.flatnonzero(np.equal(table.classes, "benign"))), tmp_path / "one.csv")

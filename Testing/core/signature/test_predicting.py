@@ -139,6 +139,11 @@ def test_predictions_replace_earlier_ones_and_nothing_else(run, tmp_path):
     assert run("new.csv", "--overwrite", out="notes.csv") == 0
 
 
+def test_swapped_arguments_are_pointed_out(capsys):
+    assert main(["predict", "nodes.csv", "model.json", "--out", "predictions.csv"]) == 2
+    assert "lnfs predict model.json nodes.csv" in capsys.readouterr().err
+
+
 def test_predicting_from_a_table_loads_no_heavy_library(model, tmp_path):
     model.save(tmp_path / "model.json")
     write_feature_table(new_nodes(), tmp_path / "new.csv")
