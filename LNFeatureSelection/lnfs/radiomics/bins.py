@@ -18,20 +18,22 @@ def describe_bins(values: NDArray, options: Mapping[str, Any], image: str) -> st
 
 def grey_levels(values: NDArray, options: Mapping[str, Any], image: str) -> NDArray[np.intp]:
     """Each value's bin, counted from 1. Bins of a fixed width start at a multiple of that width."""
-    low, high, width = values.min(), values.max(), options["binWidth"]
+
+    def refusal(outcome: str) -> Unmeasurable:
+        return Unmeasurable("too many grey levels", f"{describe_bins(values, options, image)} {outcome}")
+
+    too_fine = "leaves bins finer than the precision of its voxels."
     if options["binCount"]:
         try:
             edges = np.histogram_bin_edges(values, options["binCount"])[:-1]
         except ValueError as error:
-            detail = f"{describe_bins(values, options, image)} leaves bins finer than the voxels' precision."
-            raise Unmeasurable("too many grey levels", detail) from error
+            raise refusal(too_fine) from error
     else:
+        low, high, width = values.min(), values.max(), options["binWidth"]
         count = np.floor(float(high) / width) - np.floor(float(low) / width) + 1
         if not count <= MAX_GREY_LEVELS:
-            raise Unmeasurable(
-                "too many grey levels",
-                f"{describe_bins(values, options, image)} gives {count:,.0f} grey levels; "
-                f"the limit is {MAX_GREY_LEVELS:,}. Choose a wider bin.",
-            )
+            raise refusal(f"gives {count:,.0f} grey levels; the limit is {MAX_GREY_LEVELS:,}. Choose a wider bin.")
+        if high + width == high:
+            raise refusal(too_fine)
         edges = np.arange(low - low % width, high + 2 * width, width)
-    return np.maximum(np.searchsorted(edges, values, side="right"), 1)
+    return np.searchsorted(edges, values, side="right")

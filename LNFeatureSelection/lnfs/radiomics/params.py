@@ -71,7 +71,7 @@ def _entries(node: yaml.Node | None, kind: str, known: list[str]) -> dict[str, y
 
 
 def _options(node: yaml.Node | None, prefix: str = "") -> dict[str, Any]:
-    options = {}
+    options: dict[str, Any] = {}
     for name, entry in _entries(node, "setting", [*OPTIONS, *_MOOT, *_SEGMENT_CHOICE]).items():
         with _at(entry):
             value = _value(entry)

@@ -66,6 +66,11 @@ def test_one_voxel_left_in_the_intensity_range_is_too_few(run):
         run(values=500 * only((4, 8, 8)).astype(np.int16), intensity_range=(100,))
 
 
+def test_a_node_of_fill_values_too_large_to_bin_is_refused(run):
+    with pytest.raises(Unmeasurable, match="bin width of 25 leaves bins finer than the precision"):
+        run(values=np.full(SHAPE, 3e38, np.float32))
+
+
 def test_a_node_past_the_voxel_limit_is_refused(run):
     shape = (101, 200, 200)
     assert math.prod(shape) > limits.MAX_VOXELS
