@@ -59,9 +59,12 @@ class _Echo:
         return text
 
 
+_LINES = csv.writer(_Echo(), lineterminator=LINE_END)
+
+
 def csv_text(cells: Iterable[object]) -> str:
     """Cells as CSV at full precision, no line end. None and NaN are empty, and text stays text in a spreadsheet."""
-    return str(csv.writer(_Echo()).writerow(map(_cell, cells))).removesuffix(LINE_END)
+    return str(_LINES.writerow([_cell(cell) for cell in cells])).removesuffix(LINE_END)
 
 
 def write_text(path: Path, pieces: Iterable[str]) -> None:

@@ -105,8 +105,8 @@ class Run:
         """
         if name not in self._tables:
             self._tables[name] = self._read(f"{name}.csv")
-        wanted = {key: value for key, value in (("target", target), ("selector", selector)) if value is not None}
-        return [row for row in self._tables[name] if wanted.items() <= row.items()]
+        rows = [row for row in self._tables[name] if target is None or row.get("target") == target]
+        return [row for row in rows if selector is None or row.get("selector") == selector]
 
     def summary(self, target: str | None = None) -> list[Row]:
         """The selectors, best first: by held-out BACC or, under the paper's protocol, by apparent BACC."""
