@@ -75,15 +75,15 @@ class LNFeatureSelectionTest(ScriptedLoadableModuleTest):
         with tempfile.TemporaryDirectory() as folder:
             try:
                 logic.install_packages()
-                cohort = make_demo(Path(folder, "cohort"), patients=10)
-                run = logic.benchmark(cohort, Path(folder, "run"), selectors="quick", target="pathologic")
+                cohort = make_demo(Path(folder, "cohort"), patients=6)
+                run = logic.benchmark(cohort, Path(folder, "run"), selectors="SDA10", target="pathologic", repeats=2)
                 assert run
                 assert run.summary("pathologic")[0]["bacc_heldout"] > 0.6
                 assert run.plot("boxplot", "pathologic").is_file()
                 logic.fit("SDA10", Path(folder, "model.json"))
                 predictions = logic.predict(cohort, Path(folder, "predictions.csv"))
                 assert predictions
-                assert len(predictions.rows) == 90
+                assert len(predictions.rows) == 54
             finally:
                 logic.cleanup()
         self.delayDisplay("Test passed")

@@ -21,7 +21,7 @@ _BOOTSTRAP = (
     "sys.path[:1] = request['path']; from LNFeatureSelectionLib.worker.child import main; sys.exit(main(request))"
 )
 _MODULE_FOLDER = Path(__file__).resolve().parents[2]
-_REFUSAL = re.compile(r"^lnfs(?: \w+: error)?: (.*)", re.MULTILINE | re.DOTALL)
+_REFUSAL = re.compile(r"^lnfs(?: \w+)?: (?:error: )?(.*)", re.MULTILINE | re.DOTALL)
 _EXCEPTION = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)+(.+)", re.MULTILINE)
 
 

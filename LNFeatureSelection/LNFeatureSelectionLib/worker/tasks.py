@@ -68,13 +68,14 @@ def survey(source: str, options: dict[str, Any], progress: Progress) -> dict[str
     except InputError as error:
         return found | {"problem": str(error)}
     if isinstance(opened, Cohort):
-        scans = {entry.image: entry.patient for entry in opened.entries}
-        return found | {"scans": len(scans), "pairing": opened.pairing()}
+        others = dict.fromkeys(name for entry in opened.entries for name in entry.columns)
+        scans = {entry.image for entry in opened.entries}
+        return found | {"scans": len(scans), "pairing": opened.pairing(), "others": list(others)}
     patients = Counter(name for name, _ in set(zip(opened.classes, opened.patients, strict=True)))
     nodes = Counter(opened.classes)
     unlabelled = nodes.pop("", 0)
     counts = {"nodes": dict(sorted(nodes.items())), "patients": patients, "unlabelled": unlabelled}
-    return found | {"features": len(opened.names), "counts": counts}
+    return found | {"features": len(opened.names), "counts": counts, "others": list(opened.columns)}
 
 
 def demo_study(folder: str, progress: Progress) -> None:

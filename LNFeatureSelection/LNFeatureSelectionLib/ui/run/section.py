@@ -119,7 +119,7 @@ class RunSection(Section):
         self.blocker.say("\n".join(filter(None, [*blockers, self.selectors.blocker()])))
         targets = list(classes or NODE_CLASSES)
         self.validation.suggest("target", targets + [ECS_AMONG_PATHOLOGIC] * (set(targets) == set(NODE_CLASSES)))
-        self.validation.suggest("by", list(dict.fromkeys(["scan", *found.get("columns", ())])))
+        self.validation.suggest("by", ["scan", *found.get("others", ())])
         self._extraction_box.setVisible("features" not in found)
         self._update_buttons()
 
