@@ -27,7 +27,7 @@ class Loaded:
     def remove(self, but: Any = None) -> None:
         """Take both out of the scene, except for one that is leaving it anyway."""
         for node in (self.segmentation, self.volume):
-            for part in (node.GetDisplayNode(), node):
+            for part in (node, node.GetDisplayNode()):
                 if part and part is not but and part.GetScene():
                     slicer.mrmlScene.RemoveNode(part)
 

@@ -74,7 +74,8 @@ class Editor:
         if (self.widget.segmentationNode(), self.widget.sourceVolumeNode()) != (segmentation, volume):
             self._drop_previews()
             self.widget.setSegmentationNode(segmentation)
-            self.widget.setSourceVolumeNode(volume)
+            if segmentation:
+                self.widget.setSourceVolumeNode(volume)
         if node and segmentation and self.widget.currentSegmentID() != node.segment_id:
             self.widget.setCurrentSegmentID(node.segment_id)
 
