@@ -1,4 +1,5 @@
 import shutil
+from unittest.mock import patch
 
 import numpy as np
 import pydicom
@@ -147,9 +148,9 @@ def write_seg(folder, pixels, kind, count=2):
     code = pydicom.sr.codedict.codes.SCT.Tissue
     described = [highdicom.seg.SegmentDescription(n, f"node {n}", code, code, "MANUAL") for n in range(1, count + 1)]
     sources = [pydicom.dcmread(file) for file in write_series(folder / "ct", scan())]
-    highdicom.seg.Segmentation(sources, pixels, kind, described, "1.2", 2, "1.3", 1, "a", "b", "c", "d").save_as(
-        folder / "seg.dcm"
-    )
+    with patch.object(np, "float_", np.float64, create=True):  # the last highdicom for pydicom 2 predates NumPy 2
+        seg = highdicom.seg.Segmentation(sources, pixels, kind, described, "1.2", 2, "1.3", 1, "a", "b", "c", "d")
+    seg.save_as(folder / "seg.dcm")
     return folder / "seg.dcm"
 
 

@@ -163,6 +163,12 @@ def test_parts_slices_and_volume_are_counted():
     assert inspect_mask(speck, scan()).problem.reason == "smaller than a voxel"
 
 
+def test_a_mask_with_a_wrong_voxel_size_is_dealt_with_quickly():
+    assert inspect_mask(as_image(FIRST, spacing=(900, 0.8, 2)), scan()).outside == 1
+    with pytest.raises(InputError, match="limit of 268,435,456"):
+        inspect_mask(as_image(FIRST, spacing=(700, 800, 2000)), scan())
+
+
 def ellipsoid(long, short, height, turn, spacing=(0.5, 0.6, 2.0)):
     z, y, x = (axis * step for axis, step in zip(np.ogrid[-12:13, -35:36, -40:41], spacing[::-1], strict=True))
     along, across = x * np.cos(turn) + y * np.sin(turn), y * np.cos(turn) - x * np.sin(turn)

@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -58,8 +59,9 @@ def extract(
     if out is not None:
         _check_destination(Path(out), cohort)
     extraction = _describe(replace(settings, engine=engine or settings.engine))
+    context = digest(code_digest(), extraction, version("pydicom"))
     for _ in range(_ATTEMPTS):  # a study may be edited and saved while it is being measured
-        scans = group_scans(cohort.entries, digest(code_digest(), extraction), progress)
+        scans = group_scans(cohort.entries, context, progress)
         changed = _measure(distinct(scans), extraction, workers, progress)
         if not changed:
             break

@@ -43,24 +43,22 @@ def measure_scan(
         except (InputError, MemoryError) as error:
             failures[mask] = _failure(UNREADABLE_MASK, mask, error)
             continue
-        keys = {segment.key for text in wanted for segment in matching(segments, text)}
-        known = record.masks.get(mask_digest, {})
+        asked = {segment.key for text in wanted for segment in matching(segments, text)}
         try:
-            record.masks[mask_digest] = {
-                each.key: _add(each, image, scan, record)
-                if each.key in keys or each.problem
-                else known.get(each.key, "")
-                for each in segments
-            }
-        except MemoryError as error:
-            failures[mask] = _failure("", mask, error)
+            added = {each.key: _add(each, image, scan, record) for each in segments if each.key in asked}
+        except MemoryError:
+            failures[mask] = _out_of_memory(mask)
+        else:
+            record.masks.setdefault(mask_digest, {each.key: "" for each in segments}).update(added)
     return record, failures
 
 
 def _failure(reason: str, path: Path, error: Exception) -> Problem:
-    if isinstance(error, MemoryError):
-        return Problem("out of memory", f"{path}: there is too little memory for it. Use fewer jobs.")
-    return Problem(reason, str(error))
+    return _out_of_memory(path) if isinstance(error, MemoryError) else Problem(reason, str(error))
+
+
+def _out_of_memory(path: Path) -> Problem:
+    return Problem("out of memory", f"{path}: there is too little memory for it. Use fewer jobs.")
 
 
 def _fingerprint(image: sitk.Image, grid: Grid) -> str:
@@ -79,9 +77,8 @@ def _add(segment: Segment, image: sitk.Image, scan: Scan, record: ScanRecord) ->
         assert node.problem
         record.outcomes[key := digest(node.problem)] = node.problem
         return key
-    key = digest(
-        node.start, node.mask.GetSize(), hashlib.sha256(sitk.GetArrayViewFromImage(node.mask).data).hexdigest()
-    )
+    voxels = hashlib.sha256(sitk.GetArrayViewFromImage(node.mask).data).hexdigest()
+    key = digest(node.start, node.mask.GetSize(), voxels)
     if key not in record.outcomes:
         try:
             found = scan.measure(node.mask)

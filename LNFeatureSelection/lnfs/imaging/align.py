@@ -7,6 +7,8 @@ import SimpleITK as sitk
 
 from lnfs.imaging.grid import Grid, check_size
 
+MAX_BOX_VOXELS = 512 * 512 * 1024
+
 # A voxel centre that falls on the border between two mask voxels goes to the same side in every file.
 _TIE_BREAK = np.array([1e-3, 1.1e-3, 1.3e-3])
 
@@ -23,7 +25,7 @@ def align(mask: sitk.Image, grid: Grid) -> sitk.Image | None:
     reach = grid.indices(Grid.of(tight).points(corners))
     start = np.floor(reach.min(axis=0))
     size = [int(length) for length in np.ceil(reach.max(axis=0)) - start + 1]
-    check_size(size, "The mask, on the image's grid")
+    check_size(size, "The box around the segment, on the image's grid", MAX_BOX_VOXELS)
     resampler = sitk.ResampleImageFilter()
     resampler.SetNumberOfThreads(1)
     resampler.SetInterpolator(sitk.sitkNearestNeighbor)

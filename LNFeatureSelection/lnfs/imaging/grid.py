@@ -15,11 +15,11 @@ from lnfs.errors import InputError
 MAX_VOXELS = 1024 * 1024 * 1024
 
 
-def check_size(size: Sequence[int], place: object) -> None:
-    """Refuse an array past `MAX_VOXELS`."""
-    if prod(size) > MAX_VOXELS:
+def check_size(size: Sequence[int], place: object, limit: int = MAX_VOXELS) -> None:
+    """Refuse an array of more than ``limit`` voxels."""
+    if prod(size) > limit:
         shape = " × ".join(str(length) for length in size if length > 1)
-        raise InputError(f"{place}: {shape} voxels is more than the limit of {MAX_VOXELS:,}. Crop it to the nodes.")
+        raise InputError(f"{place}: {shape} voxels is more than the limit of {limit:,}. Crop it to the nodes.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,7 +54,7 @@ def inspect_mask(mask: sitk.Image, image: sitk.Image) -> Inspection:
     connect.FullyConnectedOn()
     connect.SetNumberOfThreads(1)
     parts = sitk.GetArrayFromImage(connect.Execute(crop))
-    sizes = sorted(np.bincount(parts.ravel())[1:].tolist(), reverse=True)
+    sizes = sorted(np.bincount(parts[parts > 0])[1:].tolist(), reverse=True)
     start = grid.start(crop).tolist()
     within = [slice(max(-at, 0), max(length - at, 0)) for at, length in zip(start, image.GetSize(), strict=True)]
     voxels = sum(sizes)

@@ -7,6 +7,7 @@ from lnfs.imaging.grid import Grid
 
 _CHORDS = 41
 _STEPS = 200
+_MAX_POINTS = 1000
 
 
 def short_axis(parts: NDArray[np.integer], grid: Grid) -> float:
@@ -15,12 +16,12 @@ def short_axis(parts: NDArray[np.integer], grid: Grid) -> float:
     ``parts`` numbers the node's connected parts from 1. A section is taken from one part, so no gap is measured.
     """
     slices = grid.axial_view(parts)
-    areas = np.array([np.bincount(plane.ravel(), minlength=int(parts.max()) + 1)[1:] for plane in slices])
-    level, part = np.unravel_index(areas.argmax(), areas.shape)
-    section = np.pad(slices[level] == part + 1, 1)
+    plane = max(slices, key=lambda plane: np.bincount(plane[plane > 0]).max(initial=0))
+    labels = plane[plane > 0]
+    section = np.pad(plane == labels[np.bincount(labels)[labels].argmax()], 1)
     pixel = grid.spacing[grid.patient_axes()[1::-1]]
     outline = _outline(section) * pixel
-    along = _long_axis(outline)
+    along = _long_axis(outline[:: 1 + len(outline) // _MAX_POINTS])
     across = np.array([-along[1], along[0]])
     lengths, widths = outline @ along, outline @ across
     lines = np.linspace(lengths.min(), lengths.max(), _CHORDS + 2)[1:-1]

@@ -89,9 +89,6 @@ def is_slice(dataset: FileDataset) -> bool:
     return placed and dataset.get("Modality") not in _NOT_SCANS and "LOCALIZER" not in (dataset.get("ImageType") or ())
 
 
-_is_slice = is_slice
-
-
 def find_series(path: Path, files: Sequence[Path] | None = None) -> dict[Path, FileDataset]:
     """The files of the one series in the folder ``path``, or of the series that the file ``path`` belongs to.
 
