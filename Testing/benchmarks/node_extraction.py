@@ -1,7 +1,6 @@
 """CPU time for one node on one thread: the built-in engine against pyradiomics and flash-radiomics.
 
 All three get the same crop in memory. The peers write no diagnostics, and flash-radiomics no HDF5 file.
-Install it with: pip install h5py && pip install --no-deps flash-radiomics
 """
 
 import logging
