@@ -83,7 +83,7 @@ class Aliases:
     def _classes(self) -> dict[str, str]:
         """The alias of each class that needs one."""
         return {
-            name: f"class {number}"
+            name: f"unnamed class {number}"
             for number, (name, size) in enumerate(self.run.info["cohort"]["classes"].items(), 1)
             if name not in NODE_CLASSES
             and not _TOO_PLAIN_TO_TELL.fullmatch(fold(name))
@@ -91,8 +91,8 @@ class Aliases:
         }
 
     def of_class(self, name: str) -> str:
-        """A class or a target. Aliases count the classes in the order of ``run.json``."""
-        return self._classes.get(name, name)
+        """A class or a target: ``ecs``, ``class 1``. Aliases count the classes in the order of ``run.json``."""
+        return self._classes.get(name, f"class {name}" if name.lstrip("+-").isdigit() else name)
 
     def of_feature(self, name: str) -> str:
         """A feature, in words. Aliases count the features of ``features.csv``."""

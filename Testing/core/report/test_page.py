@@ -46,7 +46,7 @@ def test_the_verdicts_come_first_and_a_mirror_target_is_not_repeated(run):
 def test_the_flow_accounts_for_every_node_and_column(run):
     flow = section(run, "cohort")
     assert "57 nodes found 2 excluded empty segment (1); no class (1) 55 nodes analysed" in flow
-    assert "14 patients, 11 features" in flow
+    assert "28 scans of 14 patients, 11 features" in flow
     assert "scan not segmented (1)" in flow
     assert "constant (1)" in flow
 
@@ -154,7 +154,9 @@ def test_the_papers_protocol_claims_no_held_out_evidence(run, tmp_path):
 def test_without_signal_or_size_the_page_says_so(tmp_path):
     table = node_table(strength=0, classes=("0", "1"))
     table = replace(table, names=tuple(f"f{number}" for number in range(12)), short_axis=None)
-    run = small_run(table, tmp_path)
+    run = small_run(replace(table, scans=("",) * len(table)), tmp_path)
+    assert "56 nodes from 14 patients" in section(run, "methods")
+    assert "Results: class 1" in section(run, "target-1")
     assert "should not be trusted" in section(run, "target-1")
     assert any(row[0].startswith("Comparison with size") for row in cells(page(run), "left"))
 

@@ -65,7 +65,7 @@ def test_planted_identifiers_reach_neither_page_nor_plots(tmp_path):
     )
     assert [secret for secret in secrets if secret.lower() in said] == []
     assert "lonelyq" in " ".join(run.notes)
-    assert "Not analysed: Target class 4" in section(run, "verdict")
+    assert "Not analysed: Target unnamed class 4" in section(run, "verdict")
     assert "Not shown: 28 subgroups" in section(run, "target-1")
     assert {row[0] for row in cells(page(run), "features")} >= {"bottom", "feature 1", "feature 6"}
     assert "benign" in section(run, "cohort")

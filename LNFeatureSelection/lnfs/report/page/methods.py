@@ -21,6 +21,13 @@ def usable_features(run: Run) -> int:
     return int(cohort["features"] - cohort["excluded_columns"].get("constant", 0))
 
 
+def origin(run: Run) -> str:
+    """The scans and patients. An imported table with one scan a patient may just not tell its scans apart."""
+    cohort = run.info["cohort"]
+    known = run.info["extraction"] or cohort["scans"] > cohort["patients"]
+    return f"{counted(cohort['scans'], 'scan')} of " * bool(known) + counted(cohort["patients"], "patient")
+
+
 def _versions(versions: dict[str, str], *without: str) -> str:
     return ", ".join(f"{_LIBRARIES.get(name, name)} {text}" for name, text in versions.items() if name not in without)
 
@@ -30,8 +37,8 @@ def _data(run: Run, aliases: Aliases, cite: Citations) -> Iterator[str]:
     if run.synthetic:
         yield "The data were synthetic."
     yield (
-        f"The analysis covered {counted(cohort['nodes'], 'node')} in {counted(cohort['scans'], 'scan')} of "
-        f"{counted(cohort['patients'], 'patient')}, with {counted(usable_features(run), 'usable feature')} each."
+        f"The analysis covered {counted(cohort['nodes'], 'node')} from {origin(run)}, "
+        f"with {counted(usable_features(run), 'usable feature')} each."
     )
     tasks = [contrast(aliases, target) for target, info in run.info["targets"].items() if not info["mirror_of"]]
     yield f"It classified {'; and '.join(tasks)}."

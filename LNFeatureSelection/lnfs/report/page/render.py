@@ -10,7 +10,7 @@ from lnfs.evidence.stand_ins import NEAR_DUPLICATE
 from lnfs.report.aliases import FEWEST_PATIENTS, Aliases
 from lnfs.report.page.checklists import checklists
 from lnfs.report.page.citations import Citations
-from lnfs.report.page.methods import methods, usable_features
+from lnfs.report.page.methods import methods, origin, usable_features
 from lnfs.report.page.results import Results
 from lnfs.report.plots.lettering import one_line
 from lnfs.runs.folder import Run
@@ -32,6 +32,7 @@ def _flow(run: Run, aliases: Aliases) -> dict[str, Any]:
         "excluded": excluded,
         "unused": {reason: count for reason, count in cohort["excluded_nodes"].items() if reason in _NOT_NODES},
         "classes": [(aliases.of_class(name), size) for name, size in cohort["classes"].items()],
+        "origin": origin(run),
         "features": usable_features(run),
     }
 

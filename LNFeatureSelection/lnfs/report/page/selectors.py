@@ -38,8 +38,8 @@ _PHASES = {
     f"as unsupervised: one of each pair with r < −{THRESHOLD} is dropped.",
 }
 _SUFFIXES = {
-    "_BEST": "With _BEST, the best on the training nodes of that many draws is kept.",
-    "_CV": "With _CV, candidates are scored in patient-grouped inner folds of the training nodes.",
+    "_BEST": "With _BEST, RND keeps the best on the training nodes of that many draws.",
+    "_CV": "With _CV, GA scores its candidates in patient-grouped inner folds of the training nodes.",
 }
 
 
