@@ -24,8 +24,8 @@ _PHASES = {
     "until the set number of weights is non-zero.",
     "GA": "GA is a genetic search, with a population of {population:,} over {generations:,} generations, for the set "
     "of at most the given size with the highest balanced accuracy on the training nodes.",
-    "STABLE": "STABLE is a forward selection on winsorised features with a shrunk covariance, which passes over "
-    "near-duplicates of the features already chosen.",
+    "STABLE": "STABLE winsorises the features and adds, one at a time, the one that most improves an LDA with a shrunk "
+    "covariance, taking one of each set of near-duplicates; the shrinkage eases as the patients or the signal grow.",
     "ANOVA": "ANOVA keeps the features with the largest F statistic.",
     "MRMR": "MRMR adds features by minimum redundancy and maximum relevance [mrmr], as the F statistic over the mean "
     "absolute correlation with those already chosen.",
