@@ -10,9 +10,12 @@ from lnfs.selection.lda import class_balance
 
 DRAWS = 1000
 WIDENING = 1.4
-"""The folds' models share training rows, which a bootstrap of their predictions cannot see. Set by simulation."""
+"""Without signal, chance likeness between two patients counts twice, as each is held out from a model that has seen
+the other. A bootstrap of the predictions sees it once, and so half of the variance."""
 
 Z = 1.959964
+_ONE_SIDED_Z = 1.644854
+_LEARNING = 0.5  # set by simulation
 
 
 class Estimate(NamedTuple):
@@ -23,9 +26,9 @@ class Estimate(NamedTuple):
     high: float
 
 
-def wilson(value: float, trials: float) -> Estimate:
-    """Wilson's 95% interval for a share of so many independent trials."""
-    pull = Z**2 / trials
+def wilson(value: float, trials: float, z: float = Z) -> Estimate:
+    """Wilson's interval for a share of so many independent trials."""
+    pull = z**2 / trials
     half = np.sqrt(pull * max(value * (1 - value), 0) + pull**2 / 4)
     low, high = (float((value + pull / 2 + sign * half) / (1 + pull)) for sign in (-1, 1))
     return Estimate(value, max(min(low, value), 0), min(max(high, value), 1))
@@ -40,6 +43,7 @@ class PatientBootstrap:
     def __init__(self, y: Flags, groups: Indices, seed: int, widening: float = WIDENING) -> None:
         self._y = y
         self._balance = class_balance(y)
+        self._rows = 1 / float(self._balance @ self._balance)  # as many rows of equal classes are as precise
         self._patient = np.unique(groups, return_inverse=True)[1]
         count = int(self._patient.max()) + 1
         picks = np.random.default_rng(seed).integers(count, size=(DRAWS, count))
@@ -62,16 +66,22 @@ class PatientBootstrap:
         spread = np.nanstd(self._resampled(right[None], self._drawn))
         return float(self._widening * spread * np.sqrt(fewest / (fewest - 1)))
 
+    def _trials(self, right: Floats) -> float:
+        """As many independent trials as have the bootstrap's variance, and no more than the rows amount to."""
+        observed, error = float(right @ self._balance), self._error(right)
+        trials = observed * (1 - observed) / error**2 if error > 1e-6 else 4 / sum(1 / n for n in self._patients)
+        return min(trials, self._rows)
+
+    def _unlearned(self, right: Floats) -> float:
+        """What a model may gain from the patients that each fold holds back: more, the more its repeats disagree."""
+        skill = max(2 * float(right @ self._balance) - 1, 0)
+        return _LEARNING * skill * float((right * (1 - right)) @ self._balance)
+
     def _around(self, value: float, right: Floats) -> Estimate:
-        """Wilson's interval, for as many independent trials as have the bootstrap's variance."""
-        observed = float(right @ self._balance)
-        error = self._error(right)
-        trials = 1 / (self._widening**2 * float(self._balance @ self._balance))  # were the nodes independent
-        if error > 1e-6:
-            trials = min(trials, observed * (1 - observed) / error**2)
-        else:
-            trials = min(trials, 4 / sum(1 / count for count in self._patients))
-        return wilson(value, trials)
+        _, low, high = wilson(value, self._trials(right))
+        if self._widening > 1:  # cross-validated scores without signal have a long tail below chance
+            high = max(high, min(2 * high - value, 0.5))
+        return Estimate(value, low, min(high + self._unlearned(right), 1))
 
     def accuracy(self, right: Floats) -> Estimate:
         """The balanced accuracy."""
@@ -79,9 +89,15 @@ class PatientBootstrap:
 
     def difference(self, right: Floats, other: Floats) -> Estimate:
         """How much higher the balanced accuracy of ``right`` is than that of ``other``, on the same patients."""
-        value = float((right - other) @ self._balance)
-        half = Z * self._error(right - other)
-        return Estimate(value, max(value - half, -1), min(value + half, 1))
+        value = float(np.clip((right - other) @ self._balance, -1, 1))
+        # One row's worth of error, since two classifiers that agree on these rows need not agree on all.
+        half = Z * float(np.hypot(self._error(right - other), 1 / self._rows))
+        low, high = value - half - self._unlearned(other), value + half + self._unlearned(right)
+        return Estimate(value, max(low, -1), min(high, 1))
+
+    def beats_chance(self, value: float, right: Floats) -> bool:
+        """Whether ``value``, the plain or corrected BACC of ``right``, is above 0.5 in a one-sided test at 5%."""
+        return wilson(value, self._trials(right), _ONE_SIDED_Z).low > 0.5
 
     def best(self, rights: Floats) -> tuple[int, Estimate]:
         """The best of ``rights`` (m, n), and its balanced accuracy less what being picked as the best added.
