@@ -218,3 +218,15 @@ def test_the_canine_nodes_look_good_but_do_not_hold(shared_data, tmp_path):
     assert row["bacc_apparent"] == pytest.approx(0.9, abs=0.04)
     assert run.verdict("1").startswith("No signal")
     assert "MinorAxisLength over 10 mm, standing in" in run.table("baselines")[-1]["description"]
+
+
+def test_the_10_mm_rule_learns_its_direction_only_where_the_class_names_give_none(tmp_path):
+    def rule(*small_and_large):
+        run = lnfs.benchmark(node_table(classes=small_and_large, strength=3), tmp_path / small_and_large[0], **SMALL)
+        return run.table("baselines", selector="SHORT_AXIS")[0]["bacc_heldout"]
+
+    expected = rule("benign", "malignant")
+    assert expected > 0.75
+    assert [rule("left", "right"), rule("right", "left"), 1 - rule("malignant", "benign")] == pytest.approx(
+        [expected] * 3
+    )

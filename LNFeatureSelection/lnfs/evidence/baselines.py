@@ -14,6 +14,7 @@ from lnfs.tables.feature_table import SHORT_AXIS, FeatureTable
 from lnfs.validation.outcome import Outcome
 from lnfs.validation.problem import Problem
 from lnfs.validation.schedule import Batch
+from lnfs.validation.settings import Validation
 
 VOLUME, RULE = "VOLUME", "SHORT_AXIS"
 SELECTOR_BASELINES = {parse_selector("ALL"): "all features", parse_selector("RND10"): "ten random features"}
@@ -59,7 +60,15 @@ def volume_batch(problem: Problem, volume: Size) -> Batch:
     return Batch(replace(problem, values=volume.values[problem.rows, None]), (Chain(VOLUME, (All(),)),))
 
 
-def rule_outcome(problem: Problem, short_axis: Size, repeats: int) -> Outcome:
-    """The clinical rule. It learns nothing, so every repeat is the same."""
-    scores = np.tile(short_axis.values[problem.rows] - RULE_MM, (repeats, 1))
-    return Outcome(scores, balanced_accuracy(scores > 0, problem.y), np.ones((repeats, problem.folds, 1), bool))
+def rule_outcome(problem: Problem, short_axis: Size, validation: Validation, oriented: bool) -> Outcome:
+    """The clinical rule. Unless the target is ``oriented``, a fold's training rows say which side is larger."""
+    excess = short_axis.values[problem.rows] - RULE_MM
+    scores = np.full((validation.repeats, len(excess)), np.nan)
+    apparent = np.empty((validation.repeats, problem.folds))
+    for repeat in range(validation.repeats):
+        for fold, test in enumerate(problem.held_out(validation, repeat)):
+            accuracy = float(balanced_accuracy(excess[~test] > 0, problem.y[~test]))
+            turned = not oriented and accuracy < 0.5
+            scores[repeat, test] = np.nextafter(-excess[test], np.inf) if turned else excess[test]
+            apparent[repeat, fold] = 1 - accuracy if turned else accuracy
+    return Outcome(scores, apparent.mean(axis=1), np.ones((*apparent.shape, 1), bool))

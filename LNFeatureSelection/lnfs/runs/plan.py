@@ -71,13 +71,13 @@ class Plan:
         if clash := [name for name, uses in Counter(names).items() if uses > 1]:
             raise InputError(f"The name {clash[0]} belongs to a baseline. Give your selector another.")
         batches: dict[Batch, Findings] = {}
-        for findings in self.distinct:
+        for findings, target in self.distinct.items():
             problem = findings.problem
             batches |= dict.fromkeys(make_batches(problem, chains), findings)
             if VOLUME in self.sizes:
                 batches[volume_batch(problem, self.sizes[VOLUME])] = findings
             if RULE in self.sizes:
-                findings.outcomes[RULE] = rule_outcome(problem, self.sizes[RULE], self.settings.validation.repeats)
+                findings.outcomes[RULE] = rule_outcome(problem, self.sizes[RULE], findings.validation, target.oriented)
         return batches
 
     def subgroups(self) -> tuple[str, ...]:

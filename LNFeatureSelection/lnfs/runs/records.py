@@ -18,16 +18,13 @@ Blocks = Iterator[tuple[tuple[object, ...], list[str]]]
 
 def folds(plan: Plan, target: Target, findings: Findings) -> Blocks:
     """Where each node was held out."""
-    if not findings.validation.held_out:
-        return
     order = findings.problem.rows.argsort()
     nodes = np.array(
         [csv_text((row, plan.table.patients[row])) for row in findings.problem.rows[order].tolist()], object
     )
     for repeat in range(findings.validation.repeats):
-        assigned = findings.problem.assignment(findings.validation.seed, repeat)[order]
-        for fold in range(findings.problem.folds):
-            yield (repeat, fold), nodes[assigned == fold].tolist()
+        for fold, test in enumerate(findings.problem.held_out(findings.validation, repeat)):
+            yield (repeat, fold), nodes[test[order]].tolist()
 
 
 def selections(plan: Plan, target: Target, findings: Findings) -> Blocks:

@@ -30,9 +30,7 @@ def run_repeat(problem: Problem, chains: Sequence[Chain], validation: Validation
     scores = np.full((len(chains), 1, len(y)), np.nan)
     apparent = np.zeros((len(chains), 1, problem.folds))
     selected = np.zeros((len(chains), 1, problem.folds, values.shape[1]), bool)
-    assigned = problem.assignment(validation.seed, repeat) if validation.held_out else np.full(len(y), -1)
-    for fold in range(problem.folds):
-        test = assigned == fold
+    for fold, test in enumerate(problem.held_out(validation, repeat)):
         data = TrainingSet.prepare(values[~test], y[~test], problem.groups[~test])
         for index, chain in enumerate(chains):
             model = chain.fit(data, (validation.seed, repeat, fold), validation.tuning)

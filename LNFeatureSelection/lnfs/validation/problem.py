@@ -33,6 +33,12 @@ class Problem:
         """The fold in which each row is held out in one repeat."""
         return assign_folds(self.y, self.groups, self.folds, np.random.default_rng([seed, repeat, _FOLD_STREAM]))
 
+    def held_out(self, validation: Validation, repeat: int) -> Flags:
+        """The rows that each fold of one repeat holds out, (folds, n). Under the paper's protocol there are none."""
+        if not validation.held_out:
+            return np.zeros((1, len(self.y)), bool)
+        return np.equal.outer(range(self.folds), self.assignment(validation.seed, repeat))
+
 
 def _patients(table: FeatureTable) -> list[str]:
     """Each row's patient, with one name for those that share a node."""

@@ -29,6 +29,12 @@ class Target:
         """The negative and the positive classes as they are computed."""
         return (self.positive, self.negative) if self.mirrored else (self.negative, self.positive)
 
+    @property
+    def oriented(self) -> bool:
+        """Whether the names of the classes say which side is the diseased one."""
+        negative, positive = self.sides
+        return max(map(_lean, positive)) > min(map(_lean, negative)) or positive == (ECS,)
+
 
 def _lean(name: str) -> int:
     """1 for a class that sounds diseased, -1 for one that sounds healthy, else 0."""

@@ -9,80 +9,83 @@ from lnfs.selection.arrays import Floats, Indices
 from lnfs.selection.phase import Phase, Tuning
 from lnfs.selection.training import TrainingSet
 
-_SIDES = np.array([[1.0], [-1.0]])
+_TINY = 1e-16
 
 
 class _ElasticNetPath:
-    """Follows the solution of mean squared error + ridge * |b|^2 + penalty * |b|_1 as the penalty falls (LARS).
+    """Follows the solution of mean squared error + ridge * |b|^2 + penalty * |b|_1 as the penalty's level falls (LARS).
 
-    With G the Gram matrix, A the active features and E = [G[:, A]; I[:, A]], the matrix E inverse(G[A, A]) E.T is
-    kept as a sum of outer products, one for each event. A step then costs one matrix-vector product.
+    Each feature has three gaps, which close at a steady speed between events: from its correlation with the residual
+    up to the level, down to minus the level, and from its coefficient to zero. When one of the first two closes the
+    feature enters, and when the third does it leaves. A gap that does not apply is infinite.
+
+    With G the Gram matrix, A the active features, S their signs and E = [-G[:, A]; G[:, A]; -S], the matrix
+    E inverse(G[A, A]) E.T is kept as a sum of outer products, one for each event, and gives the change in the speeds.
     """
 
     def __init__(self, data: TrainingSet, ridge: float) -> None:
-        rows, self._width = data.z.shape
-        self._z, self._ridge = data.z, ridge
-        correlation = ((data.y - data.y.mean()) / (data.y.std() * rows)) @ data.z
-        # Halves of these: the residual's correlation with each feature, and minus each coefficient.
-        self._state = np.concatenate([correlation, np.zeros(self._width)])
-        self._velocity = np.zeros(2 * self._width)
+        rows, width = data.z.shape
+        self._z, self._ridge, self._width = data.z, ridge, width
+        share = np.count_nonzero(data.y) / rows
+        correlation = (data.y - share) @ data.z / (rows * (share - share**2) ** 0.5)
         self._level = float(np.abs(correlation).max())
-        self._vectors = np.empty((64, 2 * self._width))
+        self._gaps = np.concatenate([self._level - correlation, self._level + correlation, np.full(width, np.inf)])
+        self._speeds = np.repeat([1.0, 1.0, 0.0], width)
+        self._vectors = np.empty((64, 3 * width))
         self._factors = np.empty(64)
         self._events = 0
-        self._active: list[int] = []
-        self._barred = np.zeros(self._width)
-        self._sets: dict[int, Indices] = {}
+        self._signs: dict[int, int] = {}  # of the active features
+        self._sets: dict[int, list[int]] = {}
 
     def features(self, size: int) -> Indices:
         """The active set when it first has ``size`` members and the next event is an entry, or at the path's end."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            while size not in self._sets and self._level > 1e-12:
-                self._advance()
-        return self._sets.get(size, np.array(self._active, np.intp))
+        while size not in self._sets and self._level > 1e-12:
+            self._advance()
+        return np.array(self._sets.get(size, list(self._signs)), np.intp)
 
     def _advance(self) -> None:
-        width, state, velocity = self._width, self._state, self._velocity
-        # Rates are reciprocals of the distance to an event, so that "never" is simply a rate of zero or less.
-        gaps = np.maximum(self._level - _SIDES * state[:width], 1e-16)
-        entering = np.maximum(*((1 - _SIDES * velocity[:width]) / gaps)) + self._barred
-        leaving = np.fmax(velocity[width:] / state[width:], 0)
-        newcomer, leaver = int(entering.argmax()), int(leaving.argmax())
-        rate = max(entering.item(newcomer), leaving.item(leaver), 1 / self._level)
-        state -= velocity / rate
-        self._level -= 1 / rate
-        if rate == entering.item(newcomer):
-            self._sets.setdefault(len(self._active), np.array(self._active, np.intp))
-            self._enter(newcomer)
-        elif rate == leaving.item(leaver):
-            self._leave(leaver)
+        rates = self._speeds / np.maximum(self._gaps, _TINY)
+        first = int(rates.argmax())
+        if rates.item(first) * self._level <= 1:
+            self._level = 0
+            return
+        step = 1 / rates.item(first)
+        self._gaps -= self._speeds * step
+        self._level -= step
+        kind, feature = divmod(first, self._width)
+        if kind == 2:
+            self._leave(feature)
+        else:
+            self._sets.setdefault(len(self._signs), list(self._signs))
+            self._enter(feature, -1 if kind else 1)
 
     def _column(self, index: int) -> Floats:
         vectors = self._vectors[: self._events]
         return (vectors[:, index] * self._factors[: self._events]) @ vectors
 
-    def _enter(self, feature: int) -> None:
-        vector = -self._column(feature)
-        vector[: self._width] += (self._z[:, feature] / len(self._z)) @ self._z
-        vector[feature] += self._ridge
-        vector[self._width + feature] += 1
-        factor = 1 / vector.item(feature)
-        sign = 1 if self._state.item(feature) > 0 else -1
-        self._velocity += vector * ((sign - self._velocity.item(feature)) * factor)
-        self._state[self._width + feature] = -sign * 1e-300
+    def _enter(self, feature: int, sign: int) -> None:
+        width = self._width
+        gram = self._z[:, feature] @ self._z / len(self._z)
+        gram[feature] += self._ridge
+        vector = -self._column(width + feature)
+        vector[:width] -= gram
+        vector[width : 2 * width] += gram
+        vector[2 * width + feature] = -sign
+        factor = 1 / vector.item(width + feature)
+        self._speeds += vector * ((sign + 1 - self._speeds.item(width + feature)) * factor)
         self._record(vector, factor)
-        self._active.append(feature)
-        self._barred[feature] = -np.inf
+        self._gaps[feature::width] = np.inf, np.inf, 0
+        self._signs[feature] = sign
 
     def _leave(self, feature: int) -> None:
-        index = self._width + feature
+        index = 2 * self._width + feature
         vector = self._column(index)
         factor = -1 / vector.item(index)
-        self._velocity += vector * (self._velocity.item(index) * factor)
+        self._speeds += vector * (self._speeds.item(index) * factor)
         self._record(vector, factor)
-        self._state[index] = self._velocity[index] = self._vectors[: self._events, index] = 0
-        self._active.remove(feature)
-        self._barred[feature] = 0
+        self._speeds[index] = self._vectors[: self._events, index] = 0
+        correlation = self._signs.pop(feature) * self._level
+        self._gaps[feature :: self._width] = self._level - correlation, self._level + correlation, np.inf
 
     def _record(self, vector: Floats, factor: float) -> None:
         if self._events == len(self._factors):
