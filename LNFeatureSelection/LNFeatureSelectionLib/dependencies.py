@@ -4,6 +4,8 @@ import importlib
 import re
 import subprocess
 import tempfile
+import threading
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -16,8 +18,10 @@ REQUIREMENTS = Path(__file__).resolve().parents[1] / "Resources" / "requirements
 
 # Slicer is built against these. Replacing one breaks the application.
 _BUNDLED = {"numpy", "scipy", "simpleitk", "pydicom"}
+_installing = threading.Lock()
 
 
+@cache
 def _satisfied(requirement: Requirement) -> bool:
     try:
         return requirement.specifier.contains(metadata.version(requirement.name), prereleases=True)
@@ -28,7 +32,10 @@ def _satisfied(requirement: Requirement) -> bool:
 def missing_packages() -> list[Requirement]:
     """The packages that are absent or too old."""
     requirements = map(Requirement, REQUIREMENTS.read_text("utf-8").splitlines())
-    return [requirement for requirement in requirements if not _satisfied(requirement)]
+    missing = [requirement for requirement in requirements if not _satisfied(requirement)]
+    if missing:  # only a complete set is remembered
+        _satisfied.cache_clear()
+    return missing
 
 
 def constraints(missing: list[Requirement]) -> list[str]:
@@ -47,10 +54,12 @@ def install_packages() -> None:
     """Install what is missing, from wheels only. Slicer waits meanwhile."""
     import slicer
 
+    if _installing.locked():  # Slicer 5.10 goes on taking clicks while pip works
+        raise InputError("The packages are being installed. Please wait.")
     missing = missing_packages()
     if not missing:
         return
-    with tempfile.TemporaryDirectory(prefix="lnfs-pip-") as folder:
+    with _installing, tempfile.TemporaryDirectory(prefix="lnfs-pip-") as folder:
         pins, log = Path(folder, "constraints.txt"), Path(folder, "pip.log")
         pins.write_text("\n".join(constraints(missing)), "utf-8")
         log.touch()

@@ -26,8 +26,8 @@ def _importable_tasks(monkeypatch):
 def finish(job):
     stages = []
     while job.state == "running":
-        if job.poll():
-            stages.append(job.stage)
+        job.poll()
+        stages.append(job.stage)
         time.sleep(0.005)
     return stages
 

@@ -83,7 +83,7 @@ class Status(qt.QWidget):
         running = job.state == "running"
         self.bar.setVisible(running)
         self.cancel.setVisible(running)
-        self.bar.setRange(0, job.stage.total)
+        self.bar.setRange(0, job.stage.total or 1)
         self.bar.setValue(job.stage.done)
         self.stage.say(_describe(job.stage) if running else "" if job.error else _("Cancelled."))
         self.problem.say(in_panel_words(str(job.error or "")))

@@ -1,6 +1,7 @@
 """The worker's entry. It runs in the job's private folder, which holds the request, the progress and the result."""
 
 import json
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -21,7 +22,7 @@ def _bypass_launcher() -> None:
 
 
 def main(request: dict[str, Any]) -> int:
-    """Call the requested function, and return the exit status. Bad input ends as it does in ``lnfs``."""
+    """Call the requested function and exit. Bad input gives a message and status 2, as it does in ``lnfs``."""
     join_tree()
     _bypass_launcher()
     with Path(PROGRESS).open("a", encoding="ascii") as file:
@@ -36,4 +37,4 @@ def main(request: dict[str, Any]) -> int:
             print(f"lnfs: {error}", file=sys.stderr)
             return 2
     Path(RESULT).write_text(json.dumps(result), "ascii")
-    return 0
+    os._exit(0)  # the user need not wait for the libraries to unload, and the parent ends the pool

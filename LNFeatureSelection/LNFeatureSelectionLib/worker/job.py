@@ -64,25 +64,24 @@ class Job:
         }
         (self._folder / "request.json").write_text(json.dumps(request, default=os.fspath), "ascii")
         (self._folder / PROGRESS).touch()
-        environment = {**os.environ, "PYTHONUTF8": "1", "PYTHONFAULTHANDLER": "1", "MPLBACKEND": "Agg"}
+        environment = {**os.environ, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1", "PYTHONFAULTHANDLER": "1"}
         with (self._folder / "log.txt").open("ab") as log:
             command = [sys.executable, "-c", _BOOTSTRAP]  # in Slicer, that is PythonSlicer
             self._tree = ProcessTree(command, environment, cwd=self._folder, stdout=log, stderr=log)
 
-    def poll(self) -> bool:
-        """Look at the process without waiting, and return whether anything has changed."""
+    def poll(self) -> None:
+        """Look at the process without waiting."""
         if self.state != "running":
-            return False
+            return
         status = self._tree.process.poll()
-        advanced = self._read_progress()
+        self._read_progress()
         if status is None:
-            return advanced
+            return
         finished = status == 0 and (self._folder / RESULT).exists()
         if finished:
             self.result = json.loads((self._folder / RESULT).read_bytes())
         self._end()
         self.state, self.error = ("finished", None) if finished else ("failed", _cause(status, self.log))
-        return True
 
     def cancel(self) -> None:
         """End the process and all that it started."""
@@ -95,14 +94,13 @@ class Job:
         self._tree.end()
         self._temporary.cleanup()
 
-    def _read_progress(self) -> bool:
+    def _read_progress(self) -> None:
         with (self._folder / PROGRESS).open("rb") as file:
             file.seek(self._read)
             lines = [line for line in file if line.endswith(b"\n")]
         self._read += sum(map(len, lines))
         if lines:
             self._advance(*json.loads(lines[-1]))
-        return bool(lines)
 
     def _advance(self, name: str, done: int, total: int) -> None:
         """Time the stage from its first finished step, because that one also pays for starting the pool."""

@@ -9,10 +9,11 @@ import qt
 import slicer
 
 from LNFeatureSelectionLib.signals import Signal
-from LNFeatureSelectionLib.worker.job import Job
+from LNFeatureSelectionLib.worker.job import Job, Stage
 from lnfs.errors import InputError
 
 _POLL_MS = 40
+_PROGRESS_SECONDS = 0.4  # each notice makes Slicer repaint its window
 
 
 class Runner:
@@ -25,6 +26,7 @@ class Runner:
         self.name = ""
         self._done: Callable[[Any], object] = lambda result: None
         self._resources = ExitStack()
+        self._told = Stage(), 0.0
         self._timer = qt.QTimer()
         self._timer.connect("timeout()", self._poll)
 
@@ -64,10 +66,11 @@ class Runner:
 
     def _poll(self) -> None:
         job = self.job
-        if not (job and job.poll()):
+        if not (job and self.busy):
             return
-        if job.state == "running":
-            self.changed.emit()
+        job.poll()
+        if self.busy:
+            self._tell_progress(job.stage)
             return
         try:
             if job.state == "finished":
@@ -76,6 +79,12 @@ class Runner:
             job.state, job.error = "failed", error
         finally:
             self._end()
+
+    def _tell_progress(self, stage: Stage) -> None:
+        told, when = self._told
+        if stage != told and (stage.name != told.name or time.monotonic() - when > _PROGRESS_SECONDS):
+            self._told = stage, time.monotonic()
+            self.changed.emit()
 
     def _end(self) -> None:
         self._timer.stop()

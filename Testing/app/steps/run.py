@@ -137,9 +137,9 @@ def results():
         "plot_file": shown.boxplot.path,
         "ranking": shown.ranking.rows,
         "selector": shown.selector,
-        "features": shown.details.features.rows,
-        "mistakes": shown.details.mistakes.rows,
-        "evidence": dict(shown.details.evidence.rows),
+        "mistakes": _rows_on_page(1, shown.details.mistakes),
+        "evidence": dict(_rows_on_page(2, shown.details.evidence)),
+        "features": _rows_on_page(0, shown.details.features),
         "offers_resampling": shown.resample.visible,
     }
 
@@ -160,6 +160,11 @@ def _turn_to(page):
     click(details.tabs, details.tabs.tabRect(page).center())
     pause(0.1)
     return details
+
+
+def _rows_on_page(page, table):
+    section("results").details.tabs.currentIndex = page if section("results").details.tabs.isTabEnabled(page) else 0
+    return table.rows if table.visible else []
 
 
 def click_feature(index):

@@ -1,12 +1,13 @@
 """One selector's features, mistakes and further evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import qt
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
 from LNFeatureSelectionLib.ui.controls import Label, set_tip
+from LNFeatureSelectionLib.ui.errors import showing_errors
 from LNFeatureSelectionLib.ui.results.picture import Picture, Plot
 from LNFeatureSelectionLib.ui.results.ranking import number, with_interval
 from LNFeatureSelectionLib.ui.table import Table
@@ -18,6 +19,12 @@ _MOST_ROWS = 200
 
 def _often(count: int, out_of: int) -> str:
     return f"{count}/{out_of}"
+
+
+def _refill(table: Table, rows: Sequence[Sequence[str]]) -> None:
+    table.set_rows(rows)
+    table.clearSelection()
+    table.scrollToTop()
 
 
 def _evidence(run: Run, target: str, selector: str) -> Iterator[tuple[str, str]]:
@@ -41,6 +48,8 @@ class Details(qt.QWidget):
     def __init__(self, logic: Logic) -> None:
         super().__init__()
         self._logic = logic
+        self._subject: tuple[Run, str, str] | None = None
+        self._filled: set[int] = set()
         self._features: list[Row] = []
         self._mistakes: list[Row] = []
         tip = _("How often each feature was chosen. Click one to see its values by class.")
@@ -75,27 +84,38 @@ class Details(qt.QWidget):
         self.mistakes.chosen.connect(lambda index: logic.show_node(self._mistakes[index]))
 
     def show_selector(self, run: Run, target: str, selector: str) -> None:
-        """Fill the pages from a finished run."""
-        self._features = run.table("selected_features", target, selector)[:_MOST_ROWS]
-        self._mistakes = run.table("misclassified", target, selector)[:_MOST_ROWS]
-        self.features.set_rows([(f["name"], f["type"], _often(f["count"], f["out_of"])) for f in self._features])
-        self.mistakes.set_rows(
-            [(n["patient"], n["scan"], n["node"], n["class"], _often(n["wrong"], n["out_of"])) for n in self._mistakes]
-        )
-        self.evidence.set_rows(list(_evidence(run, target, selector)) if run.held_out else [])
-        self.curve.show_file(run.plot("curve", target) if run.table("curve", target) else None)
-        for table in (self.features, self.mistakes):
-            table.clearSelection()
-            table.scrollToTop()
+        """Show one selector of a finished run. A page's files are read only when it is turned to."""
+        self._subject, self._filled = (run, target, selector), set()
         for index in (1, 2):
             self.tabs.setTabEnabled(index, run.held_out)
-        fixed = any(feature["repeats_itself"] for feature in self._features)
-        self.meaning.say(_("This selector has no chance in it, so the counts say nothing about stability.") * fixed)
-        self.distribution.plot("")
+        self._fill(self.tabs.currentIndex)
 
     def _turn_to(self, shown: int) -> None:
         for index, page in enumerate(self._pages):
             page.setVisible(index == shown)
+        with showing_errors():
+            self._fill(shown)
+
+    def _fill(self, page: int) -> None:
+        if self._subject and page not in self._filled:
+            (self._fill_features, self._fill_mistakes, self._fill_evidence)[page](*self._subject)
+            self._filled.add(page)
+
+    def _fill_features(self, run: Run, target: str, selector: str) -> None:
+        self._features = run.table("selected_features", target, selector)[:_MOST_ROWS]
+        _refill(self.features, [(f["name"], f["type"], _often(f["count"], f["out_of"])) for f in self._features])
+        fixed = any(feature["repeats_itself"] for feature in self._features)
+        self.meaning.say(_("This selector has no chance in it, so the counts say nothing about stability.") * fixed)
+        self.distribution.plot("")
+
+    def _fill_mistakes(self, run: Run, target: str, selector: str) -> None:
+        self._mistakes = nodes = run.table("misclassified", target, selector)[:_MOST_ROWS]
+        rows = [(n["patient"], n["scan"], n["node"], n["class"], _often(n["wrong"], n["out_of"])) for n in nodes]
+        _refill(self.mistakes, rows)
+
+    def _fill_evidence(self, run: Run, target: str, selector: str) -> None:
+        _refill(self.evidence, list(_evidence(run, target, selector)))
+        self.curve.show_file(run.plot("curve", target) if run.table("curve", target) else None)
 
     def _show_feature(self, index: int) -> None:
         feature = self._features[index]
