@@ -24,7 +24,7 @@ def _with_interval(estimate: Estimate, sign: str = "") -> str:
     return f"{estimate.value:{sign}.2f} (95% interval {estimate.low:{sign}.2f} to {estimate.high:{sign}.2f})"
 
 
-def _aim(findings: Findings, selectors: list[str]) -> str:
+def _aim(findings: Findings, selectors: list[str], best: str) -> str:
     aim = f"The paper's aim, over {AIM:.2f} with about ten features,"
     small = [name for name in selectors if findings.measures(name)["n_features"] <= FEW_FEATURES]
     if not small:
@@ -36,7 +36,9 @@ def _aim(findings: Findings, selectors: list[str]) -> str:
         judgement = "is reached, but not beyond doubt"
     else:
         judgement = "is not met" if corrected.high < AIM else "is not reached, though not ruled out"
-    return f"{aim} {judgement}: {name} gives {_with_interval(corrected)}{', corrected' * (len(small) > 1)}."
+    if name == best:
+        return f"{aim} {judgement}."
+    return f"{aim} {judgement}: the best such selector, {name}, gives {_with_interval(corrected)}."
 
 
 def _size(findings: Findings, best: str, optimism: float) -> str:
@@ -73,10 +75,10 @@ def judge(findings: Findings, selectors: list[str]) -> Verdict:
         )
     signal = corrected.low > 0.5
     if signal:
-        sentences = [f"The features carry a signal: {score}.", _aim(findings, selectors)]
+        sentences = [f"The features carry a signal: {score}.", _aim(findings, selectors, best)]
     else:
         sentences = [
-            f"No signal is shown: {score}, and so no better than chance as far as these patients can tell.",
+            f"No signal is shown, since chance (0.50) cannot be ruled out: {score}.",
             "The paper's aim is not met, and the selected features should not be trusted.",
         ]
     return Verdict(best, " ".join([*sentences, _size(findings, best, observed - corrected.value)]), corrected, signal)

@@ -19,6 +19,8 @@ PARTIAL = "partial"
 
 Row = dict[str, Any]
 
+_AS_GOOD = 0.02  # a difference in BACC that no cohort of the usual size can resolve
+
 _WHOLE = {"repeat", "fold", "row", "predicted", "count", "out_of", "count_with_stand_ins", "wrong", "size", "nodes"}
 _WHOLE |= {"patients", "permutations", "repeats_itself"}
 _REAL = {
@@ -89,10 +91,12 @@ class Run:
         return str(self.info["targets"][target].get("best", ""))
 
     def shortlist(self, target: str) -> str:
-        """Whose features to show first: the best selector that keeps about ten, other than at random, if any does."""
-        ranked = [row for row in self.summary(target) if not row["selector"].startswith(("RND", "HCFR", "ALL"))]
-        few = [row for row in ranked if row["n_features"] <= FEW_FEATURES]
-        return str((few or ranked or self.summary(target))[0]["selector"])
+        """Whose features to show first: the most stable of the best selectors that keep about ten."""
+        everything = self.summary(target)
+        learning = [row for row in everything if not row["selector"].startswith(("RND", "HCFR", "ALL"))]
+        ranked = [row for row in learning if row["n_features"] <= FEW_FEATURES] or learning or everything
+        near = [row for row in ranked if row[self._score] >= ranked[0][self._score] - _AS_GOOD]
+        return str(max(near, key=lambda row: row["stability"] or 0)["selector"])
 
     def plot(self, kind: str, target: str, suffix: str = ".png") -> Path:
         """The file of a plot, such as ``boxplot_ecs.png``."""
@@ -110,17 +114,20 @@ class Run:
 
     def summary(self, target: str | None = None) -> list[Row]:
         """The selectors, best first: by held-out BACC or, under the paper's protocol, by apparent BACC."""
-        score = "bacc_heldout" if self.held_out else "bacc_apparent"
         rows = self.table("summary", target)
-        if any(row.get(score) is None for row in rows) or (self.finished and target in self.targets and not rows):
+        if any(row.get(self._score) is None for row in rows) or (self.finished and target in self.targets and not rows):
             raise InputError(f"{self.folder / 'summary.csv'}: does not have the scores that {RECORD} describes.")
-        return sorted(rows, key=lambda row: -row[score])
+        return sorted(rows, key=lambda row: -row[self._score])
 
     def features(self) -> "FeatureTable":
         """The analysed nodes. ``row`` in the other tables counts in this one."""
         from lnfs.inputs import load_table
 
         return load_table(self.folder / "features.csv")
+
+    @property
+    def _score(self) -> str:
+        return "bacc_heldout" if self.held_out else "bacc_apparent"
 
     def _read(self, name: str) -> list[Row]:
         if self.finished and name not in self.info["files"]:
