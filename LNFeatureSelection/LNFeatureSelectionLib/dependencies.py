@@ -45,8 +45,8 @@ def constraints(missing: list[Requirement]) -> list[str]:
         raise InputError(f"This Slicer's {' and '.join(outdated)} is too old. Please use Slicer 5.10 or later.")
     versions: dict[str, str] = {}
     for package in metadata.distributions():
-        if name := package.metadata.get("Name"):  # an interrupted install leaves a folder without one
-            versions.setdefault(canonicalize_name(name), package.version)
+        if "Name" in package.metadata:  # an interrupted install leaves a folder without one
+            versions.setdefault(canonicalize_name(package.name), package.version)
     return [f"{name}=={version}" for name, version in sorted(versions.items()) if name not in free]
 
 

@@ -18,7 +18,7 @@ from LNFeatureSelectionLib.worker.job import Job
 from LNFeatureSelectionLib.worker.runner import Runner
 from lnfs.errors import InputError
 from lnfs.files import PathLike
-from lnfs.runs.folder import RECORD, Run, open_run
+from lnfs.runs.folder import Run, open_run
 
 if TYPE_CHECKING:
     from lnfs.signature.model import Model
@@ -30,6 +30,10 @@ _INHERITED_BY_FIT = ("folds", "seed", "sda_ridge", "population", "generations")
 
 def _temporary_folder() -> "tempfile.TemporaryDirectory[str]":
     return tempfile.TemporaryDirectory(prefix="lnfs-", dir=slicer.app.temporaryPath, ignore_cleanup_errors=True)
+
+
+def _rows_so_far(run: Run) -> int:
+    return len(run.table("summary")) + len(run.table("baselines"))
 
 
 class Logic:
@@ -54,7 +58,7 @@ class Logic:
         """The theme of the panel's plots. None while there is no panel to draw them for."""
         self._pictures = _temporary_folder()
         self._writing: Path | None = None
-        self._observer = slicer.mrmlScene.AddObserver(slicer.mrmlScene.StartCloseEvent, self._scene_closing)
+        self._observer = slicer.mrmlScene.AddObserver(slicer.mrmlScene.EndCloseEvent, self._scene_closed)
         self.runner.changed.connect(self._follow_run)
 
     @property
@@ -124,21 +128,27 @@ class Logic:
         self._show(run)
         return run
 
+    def finished_run(self) -> Run:
+        """``run``, if it has finished."""
+        if self.run is None or not self.run.finished:
+            raise InputError("There is no finished run. Run a benchmark, or open a past run.")
+        return self.run
+
     def outdated(self) -> str:
         """A sentence if ``run`` is older than the labels in ``room``; otherwise empty text."""
         return self.room.changes_since(self.run.folder) if self.run and self.run.finished else ""
 
     def export(self, destination: PathLike, name: str | None = None) -> None:
         """Copy one file of ``run``, such as ``features.csv``, or by default all of them as a zip archive."""
-        outputs.export(self._finished_run(), absolute(destination), name)
+        outputs.export(self.finished_run(), absolute(destination), name)
 
     def show_node(self, row: Mapping[str, Any]) -> None:
         """Open the scan at the node that a row of ``run.table("misclassified")`` names."""
-        self._go_to(row, outputs.noted_source(self._finished_run().folder))
+        self._go_to(row, outputs.noted_source(self.finished_run().folder))
 
     def fit(self, selector: str, out: PathLike, *, wait: bool = True, **options: Any) -> Path | None:
         """Freeze a signature on the nodes of ``run``, with its folds and seed, and make it the ``model``."""
-        run, model = self._finished_run(), absolute(out)
+        run, model = self.finished_run(), absolute(out)
         inherited = (*_INHERITED_BY_FIT, *["repeats"] * run.held_out)
         options = {name: run.info["settings"].get(name) for name in inherited} | options
         argv = command_line("fit", run.folder / "features.csv", options={"selector": selector, "out": model, **options})
@@ -150,6 +160,8 @@ class Logic:
         """Make the signature at ``path`` the ``model``. The predictions of another are taken off the nodes."""
         from lnfs.signature.model import load_model
 
+        if self.runner.name == "predict":
+            self.runner.check_idle()
         self.model, self.model_path = load_model(absolute(path)), absolute(path)
         self._show_predictions(None)
 
@@ -202,11 +214,6 @@ class Logic:
         resources.callback(outputs.remove_if_unused, folder)
         return folder
 
-    def _finished_run(self) -> Run:
-        if self.run is None or not self.run.finished:
-            raise InputError("There is no finished run. Run a benchmark, or open a past run.")
-        return self.run
-
     def _show(self, run: Run | None) -> None:
         self._pictures.cleanup()
         self.run, self._pictures, self._writing = run, _temporary_folder(), None
@@ -214,15 +221,16 @@ class Logic:
 
     def _follow_run(self) -> None:
         """Show the selectors that have finished so far."""
-        if self.runner.busy and self.runner.name == "benchmark" and self._writing and (self._writing / RECORD).exists():
-            try:
-                run = open_run(self._writing)
-                fresh = not run.finished and (self.run is None or run.summary() != self.run.summary())
-            except (InputError, OSError):  # on Windows, a file cannot be opened while it is being replaced
-                return
-            if fresh:
-                self.run = run
-                self.changed.emit()
+        if not (self.runner.busy and self.runner.name == "benchmark" and self._writing):
+            return
+        try:
+            run = open_run(self._writing)
+            fresh = not run.finished and _rows_so_far(run) > (_rows_so_far(self.run) if self.run else 0)
+        except (InputError, OSError):  # not begun yet or, on Windows, just being replaced
+            return
+        if fresh:
+            self.run = run
+            self.changed.emit()
 
     def _show_predictions(self, predictions: SavedPredictions | None) -> None:
         self.predictions = predictions
@@ -236,8 +244,7 @@ class Logic:
             raise InputError("This node comes from a feature table, which does not say where its image is.")
         self.room.show_node(row["patient"], row["scan"], row["segment_id"], source)
 
-    def _scene_closing(self, *_: object) -> None:
+    def _scene_closed(self, *_: object) -> None:
         self.cancel()
         self._show(None)
-        self.predictions = None
-        self.changed.emit()
+        self._show_predictions(None)

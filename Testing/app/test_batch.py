@@ -1,7 +1,6 @@
 """The logic without a window: the recipes of docs/console.md as they stand, and Slicer's self-test."""
 
 import os
-import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -11,14 +10,13 @@ import pytest
 import lnfs
 from lnfs.demo.cohort import make_demo
 from lnfs.files import read_csv, write_csv
+from support.pages import examples
 from support.processes import assert_all_end, wait_for
 from support.slicer_app import MODULE, TIMEOUT, Slicer, display, slicer_executable
 
-PAGE = (MODULE.parent / "docs" / "console.md").read_text("utf-8")
-
 
 def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+    return [code for _, code in examples("console", language)]
 
 
 @pytest.fixture(scope="module")

@@ -139,6 +139,7 @@ def test_a_misclassified_node_leads_to_its_image_and_a_new_class_dates_the_resul
     room = 'slicer.util.getModuleLogic("LNFeatureSelection").room'
     app.run(f"{room}.set_class({'pathologic' if node_class == 'ecs' else 'ecs'!r})")
     assert "older than the labels" in panel.results()["warning"]
+    assert "fitted to the old ones" in panel.think_better_of_freezing()
     app.run(f"{room}.undo()")
 
 
@@ -154,6 +155,8 @@ def test_export_copies_a_table_or_everything_but_the_path_of_the_input(panel, ra
 
 def test_a_signature_predicts_as_on_the_command_line_and_changes_no_class(panel, cohort, folder):
     before = panel.classes()
+    panel.tick_only("SDA10")
+    panel.press_run()
     panel.click_selector("SDA10")
     assert panel.freeze(folder / "model.json").startswith("SDA10 signature of 10 features for pathologic")
     shown = panel.predict()

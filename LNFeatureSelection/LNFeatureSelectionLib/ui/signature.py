@@ -1,10 +1,12 @@
 """The section "Apply a signature"."""
 
 import qt
+import slicer
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
 from LNFeatureSelectionLib.predictions import SavedPredictions, far_off, probability
+from LNFeatureSelectionLib.reading.readiness import scan_problems
 from LNFeatureSelectionLib.ui.controls import Button, Label, Section, fold, row
 from LNFeatureSelectionLib.ui.errors import showing_errors
 from LNFeatureSelectionLib.ui.form import Form
@@ -41,9 +43,7 @@ class SignatureSection(Section):
         tip = _("What each feature adds to the node's score. Positive values speak for the positive class.")
         self.contributions = Table([_("Feature"), _("Contribution")], tip, max_rows=10)
         tip = _("Open the folder with predictions.csv and its summary.")
-        self.folder = Button(
-            _("Show predictions.csv"), tip, lambda: self._shown and open_outside(self._shown.path.parent)
-        )
+        self.folder = Button(_("Show predictions.csv"), tip, self._show_folder)
         self._arrange()
         self.table.chosen.connect(self._choose)
         logic.changed.connect(self.refresh)
@@ -125,14 +125,19 @@ class SignatureSection(Section):
         if node["segment_id"]:
             self._logic.show_predicted_node(index)
 
+    def _show_folder(self) -> None:
+        assert self._shown
+        open_outside(self._shown.path.parent)
+
     def _update_button(self) -> None:
         if not self._entered:
             return
         reason = _("Freeze or open a signature first.")
         if self._logic.model:
-            empty = self.source.uses_room and not any(scan.nodes for scan in self._logic.room.scans())
-            reason = _("There are no nodes yet. Add or load some.") if empty else self.source.blocker()
+            problems = scan_problems(self._logic.room.scans(), "") if self.source.uses_room else [self.source.blocker()]
+            reason = "\n".join(problems)
         self.blocker.say(reason if self._logic.model else "")
+        self.open.block(busy_reason(self._logic.runner))
         self.start.block(busy_reason(self._logic.runner) or reason)
 
     def _open(self) -> None:
@@ -145,7 +150,8 @@ class SignatureSection(Section):
         options = self.source.options() | self.settings.values()
         if "prevalence" in options:
             options["prevalence"] /= 100
-        self._logic.predict(self.source.path, wait=False, **options)
+        with slicer.util.WaitCursor():
+            self._logic.predict(self.source.path, wait=False, **options)
 
 
 def _title(node: dict[str, str]) -> str:

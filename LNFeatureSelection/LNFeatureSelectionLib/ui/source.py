@@ -90,7 +90,7 @@ class SourceChooser(qt.QWidget):
 
     def _read(self) -> None:
         if path := self.path:
-            options = self.options() | {"for_prediction": self._for_prediction}
+            options: dict[str, Any] = {**self.options(), "for_prediction": self._for_prediction}
             if "classes" in options:
                 options["classes"] = absolute(options["classes"])
             if "include" in options:

@@ -218,6 +218,14 @@ def freeze(path):
     return section("signature").model.text
 
 
+def think_better_of_freezing():
+    asked = []
+    answer_next_dialog(lambda box: (asked.append(box.text), box.reject()))
+    click(section("results").freeze)
+    assert not logic().runner.busy
+    return asked[0]
+
+
 def predict():
     shown = section("signature")
     click(shown.start)

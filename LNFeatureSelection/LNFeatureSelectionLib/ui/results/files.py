@@ -21,9 +21,9 @@ class RunFiles(qt.QWidget):
         self._logic, self._target = logic, target
         self.open = Button(_("Open run…"), _("Show a past run, from the panel or the command line."), self._open)
         tip = _("Open the report in your browser. It names no patient, and prints well.")
-        self.report = Button(_("Report"), tip, lambda: logic.run and open_outside(logic.run.report))
+        self.report = Button(_("Report"), tip, lambda: open_outside(logic.finished_run().report))
         tip = _("Open the folder with all of this run's files.")
-        self.folder = Button(_("Folder"), tip, lambda: logic.run and open_outside(logic.run.folder))
+        self.folder = Button(_("Folder"), tip, lambda: open_outside(logic.finished_run().folder))
         self.export = Button(_("Export"), _("Save a copy of a table, of the plot, or of everything."), lambda: None)
         self.exports = qt.QMenu(self.export)
         self.export.setMenu(self.exports)
@@ -45,8 +45,7 @@ class RunFiles(qt.QWidget):
         """Enable what the run allows."""
         run, runner = self._logic.run, self._logic.runner
         self.open.block(_("Wait for the run to end, or cancel it.") * (runner.busy and runner.name == "benchmark"))
-        self.folder.block("" if run else _("There is no run yet."))
-        for button in (self.report, self.export):
+        for button in (self.report, self.export, self.folder):
             button.block("" if run and run.finished else _("There is no finished run yet."))
 
     def _open(self) -> None:
@@ -55,8 +54,7 @@ class RunFiles(qt.QWidget):
             self._logic.open_run(folder)
 
     def _export(self, name: str | None) -> None:
-        run = self._logic.run
-        assert run
+        run = self._logic.finished_run()
         if name and name.startswith("."):
             name = run.plot("boxplot", self._target(), name).name
         suggestion = Path(self._logic.results_folder, name or f"{run.folder.name}.zip")

@@ -57,7 +57,7 @@ class Ranking(Table):
         held_out = [with_interval(entry), number(entry["auc"])] if self._held_out else []
         stability = None if "description" in entry else entry["stability"]
         size = f"{entry['n_features']:.0f}"
-        name = entry.get("description", entry["selector"]).partition(" (")[0]
+        name = (entry.get("description") or entry["selector"]).partition(" (")[0]
         return [name, size, *held_out, number(entry["bacc_apparent"]), number(stability)]
 
     def _name_columns(self, held_out: bool) -> None:

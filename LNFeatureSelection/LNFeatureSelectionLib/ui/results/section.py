@@ -9,7 +9,7 @@ from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
 from LNFeatureSelectionLib.ui.controls import Button, Label, Section, embolden, fold, is_dark, row, set_tip
-from LNFeatureSelectionLib.ui.errors import showing_errors
+from LNFeatureSelectionLib.ui.errors import confirm, showing_errors
 from LNFeatureSelectionLib.ui.form import combo_box
 from LNFeatureSelectionLib.ui.paths import ask_where_to_save
 from LNFeatureSelectionLib.ui.results.details import Details
@@ -187,8 +187,10 @@ class ResultsSection(Section):
         self.details.distribution.plot("")
 
     def _freeze(self) -> None:
-        run, target = self._shown, self.target.currentText
-        assert run
+        run, target = self._logic.finished_run(), self.target.currentText
+        question = _("The labels have changed since this run. The signature would be fitted to the old ones.")
+        if self._logic.outdated() and not confirm(question, _("Freeze anyway")):
+            return
         ensure_packages(self._logic)
         name = f"signature-{self.selector}-{run.info['targets'][target]['slug']}.json"
         if path := ask_where_to_save(self, _("Save the signature"), run.folder / name):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import qt
+import slicer
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
@@ -31,9 +32,9 @@ def _count_lines(nodes: Mapping[str, int], patients: Mapping[str, int], unlabell
     ]
     if len(lines) > _MOST_CLASSES_SHOWN:
         lines[_MOST_CLASSES_SHOWN - 1 :] = [_("{count} classes in all").format(count=len(lines))]
-    return lines + [_("Without a class, and left out: {nodes}").format(nodes=counted(unlabelled, "node"))] * bool(
-        unlabelled
-    )
+    if unlabelled:
+        lines.append(_("Without a class, and left out: {nodes}").format(nodes=counted(unlabelled, "node")))
+    return lines
 
 
 class RunSection(Section):
@@ -138,4 +139,5 @@ class RunSection(Section):
         ensure_packages(self._logic)
         extraction = {} if "features" in (self.source.found or {}) else self.extraction.options()
         options = {**self.source.options(), **extraction, **self.validation.values()}
-        self._logic.benchmark(self.source.path, selectors=self.selectors.names(), wait=False, **options)
+        with slicer.util.WaitCursor():
+            self._logic.benchmark(self.source.path, selectors=self.selectors.names(), wait=False, **options)

@@ -10,8 +10,7 @@ from lnfs.radiomics.settings import ExtractionSettings
 from lnfs.selection.names import PRESET_REPEATS
 from lnfs.validation.settings import Validation
 
-_IN_PARAMETER_FILE = ("feature_set", "bin_width", "bin_count", "resample", "lowest", "highest", "normalize")
-_IN_PARAMETER_FILE += ("log_sigmas", "wavelet")
+_IN_PARAMETER_FILE = ("feature_set", "bin_count", "resample", "limit", "normalize", "log_sigmas", "wavelet")
 _HU = (-100_000, 100_000)
 
 
@@ -58,7 +57,7 @@ class ExtractionForm(Form):
 
     def _update(self) -> None:
         free = "params" not in self.values()
-        self.switch_on((*_IN_PARAMETER_FILE, "limit"), free)
+        self.switch_on(_IN_PARAMETER_FILE, free)
         values = self.values()
         self.switch_on(["bin_width"], free and "bin_count" not in values)
         self.switch_on(["lowest", "highest"], "limit" in values, hide=True)
