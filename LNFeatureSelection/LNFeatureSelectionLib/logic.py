@@ -236,7 +236,10 @@ class Logic:
         self.predictions = predictions
         study = self.room.study
         here = (study.table, study.folder) if study else (None,)
-        self.room.show_predictions(predictions.captions() if predictions and predictions.source in here else {})
+        if predictions and self.model and predictions.source in here:
+            self.room.show_predictions(predictions.captions(self.model.target.label(True)))
+        elif self.room.predictions:
+            self.room.show_predictions({})
         self.changed.emit()
 
     def _go_to(self, row: Mapping[str, Any], source: Path | None) -> None:

@@ -34,16 +34,14 @@ class SavedPredictions:
         ]
         return sorted(terms, key=lambda term: -abs(term[1]))
 
-    def captions(self) -> dict[tuple[str, str, str], str]:
-        """A few words for each node, by patient, scan and segment ID."""
-        return {
-            (
-                row["patient"],
-                row["scan"],
-                row["segment_id"],
-            ): f"{row['predicted_class']} ({probability(row)}{', out of range' * far_off(row)})"
-            for row in self.rows
-        }
+    def captions(self, positive: str) -> dict[tuple[str, str, str], str]:
+        """A few words for each node, by patient, scan and segment ID. ``positive`` names the probability's class."""
+
+        def caption(row: dict[str, str]) -> str:
+            of_what = "" if row["predicted"] == "1" else f"{positive}: "
+            return f"{row['predicted_class']} ({of_what}{probability(row)}{', out of range' * far_off(row)})"
+
+        return {(row["patient"], row["scan"], row["segment_id"]): caption(row) for row in self.rows}
 
 
 def probability(row: dict[str, str]) -> str:

@@ -82,7 +82,7 @@ def test_one_click_fills_plot_and_tables(ran):
     assert {cells[0] for cells in ran["ranking"]} == {*PRESETS["quick"], "volume alone", "short axis over 10 mm"}
     assert ran["features"]
     assert ran["mistakes"]
-    assert "Lead over VOLUME" in ran["evidence"]
+    assert "Lead over volume alone" in ran["evidence"]
 
 
 def test_progress_and_finished_selectors_show_during_the_run(ran):

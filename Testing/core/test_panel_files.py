@@ -73,5 +73,15 @@ def test_contributions_add_up_to_the_score_and_the_strongest_comes_first():
     assert abs(values[0]) == max(map(abs, values))
 
 
+def test_a_caption_says_whose_probability_it_gives():
+    node = {"patient": "p", "scan": "s", "probability": "0.7", "out_of_range": "0"}
+    rows = [
+        node | {"segment_id": "a", "predicted": "0", "predicted_class": "benign"},
+        node | {"segment_id": "b", "predicted": "1", "predicted_class": "ecs", "out_of_range": "1"},
+    ]
+    captions = SavedPredictions(Path(), None, "", rows).captions("ecs")
+    assert captions == {("p", "s", "a"): "benign (ecs: 0.70)", ("p", "s", "b"): "ecs (0.70, out of range)"}
+
+
 def test_a_probability_is_never_shown_as_a_certainty():
     assert [probability({"probability": text}) for text in ("1e-9", "0.456", "0.9999")] == ["<0.01", "0.46", ">0.99"]

@@ -23,11 +23,12 @@ def in_panel_words(message: str) -> str:
         "--include": _("Include"),
         "--params": _("Parameter file"),
         "--resample": _("Resample"),
+        "--log-sigmas": _("LoG widths"),
         "--jobs": _("Jobs"),
         "--folds": _("Folds"),
         "--target": _("Target"),
     }
-    return re.sub(rf"(?<= )({'|'.join(controls)})\b", lambda option: f"“{controls[option[0]]}”", message)
+    return re.sub(rf"(?:^argument |(?<= ))({'|'.join(controls)})\b", lambda found: f"“{controls[found[1]]}”", message)
 
 
 def busy_reason(runner: Runner) -> str:

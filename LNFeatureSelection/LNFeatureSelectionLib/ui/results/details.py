@@ -9,7 +9,7 @@ from LNFeatureSelectionLib.logic import Logic
 from LNFeatureSelectionLib.ui.controls import Label, set_tip
 from LNFeatureSelectionLib.ui.errors import showing_errors
 from LNFeatureSelectionLib.ui.results.picture import Picture, Plot
-from LNFeatureSelectionLib.ui.results.ranking import number, with_interval
+from LNFeatureSelectionLib.ui.results.ranking import number, short_name, with_interval
 from LNFeatureSelectionLib.ui.table import Table
 from lnfs.radiomics.names import describe_feature, readable_name
 from lnfs.runs.folder import Row, Run
@@ -31,9 +31,10 @@ def _evidence(run: Run, target: str, selector: str) -> Iterator[tuple[str, str]]
     for entry in run.table("summary", target, selector):
         yield _("Sensitivity"), number(entry["sensitivity"])
         yield _("Specificity"), number(entry["specificity"])
+    baselines = {entry["selector"]: short_name(entry) for entry in run.table("baselines", target)}
     for lead in run.table("differences", target, selector):
         value = f"{lead['difference']:+.2f} ({lead['low']:+.2f} to {lead['high']:+.2f})"
-        yield _("Lead over {baseline}").format(baseline=lead["baseline"]), value
+        yield _("Lead over {baseline}").format(baseline=baselines[lead["baseline"]]), value
     for test in run.table("permutations", target, selector):
         yield _("Permutation test, p"), f"{test['p_value']:.3g}"
         yield _("p, allowing for the other selectors"), f"{test['p_adjusted']:.3g}"

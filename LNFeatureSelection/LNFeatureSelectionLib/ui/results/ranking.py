@@ -14,6 +14,11 @@ def number(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
 
 
+def short_name(entry: Row) -> str:
+    """A selector's name, or a baseline in a few words."""
+    return (entry.get("description") or entry["selector"]).partition(" (")[0]
+
+
 def with_interval(row: Row) -> str:
     """A row's held-out balanced accuracy and its 95% interval."""
     if row["bacc_heldout"] is None:
@@ -57,8 +62,7 @@ class Ranking(Table):
         held_out = [with_interval(entry), number(entry["auc"])] if self._held_out else []
         stability = None if "description" in entry else entry["stability"]
         size = f"{entry['n_features']:.0f}"
-        name = (entry.get("description") or entry["selector"]).partition(" (")[0]
-        return [name, size, *held_out, number(entry["bacc_apparent"]), number(stability)]
+        return [short_name(entry), size, *held_out, number(entry["bacc_apparent"]), number(stability)]
 
     def _name_columns(self, held_out: bool) -> None:
         self._held_out = held_out

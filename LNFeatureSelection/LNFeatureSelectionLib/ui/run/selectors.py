@@ -24,7 +24,9 @@ def explain(selector: str) -> str:
         "RFE": _("Recursive elimination: drops the weakest feature until {size} remain."),
         "SDA": _("Sparse discriminant analysis, down to {size} features."),
         "GA": _("A genetic search for the best set of at most {size} features."),
-        "STABLE": _("The {size} features that are chosen most often when the patients are reweighted. Recommended."),
+        "STABLE": _(
+            "Adds {size} features one by one, robustly, so that similar cohorts give similar sets. Recommended."
+        ),
         "ANOVA": _("The {size} features that differ most between the classes, each on its own."),
         "MRMR": _("{size} features that differ between the classes and repeat each other little."),
         "LASSO": _("The {size} features that a penalised regression keeps."),
