@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,33 +17,53 @@ from lnfs.imaging.grid import Grid, check_size
 from lnfs.imaging.segments import Segment
 
 
+@dataclass(frozen=True)
+class Packed:
+    """The voxels of some segments, compressed. They can be written again and again under other names and tags."""
+
+    fields: list[str]
+    data: bytes
+    start: list[int]
+    places: list[tuple[int, list[int]]]
+    """Each segment's layer and extent."""
+
+
 def write_image(path: Path, image: sitk.Image, *, compress: bool = True) -> None:
     """Write a 3D image as NRRD."""
-    _write_nrrd(path, sitk.GetArrayViewFromImage(image), Grid.of(image), (0, 0, 0), {}, compress)
+    voxels = sitk.GetArrayViewFromImage(image)
+    _write_nrrd(path, _fields(voxels, Grid.of(image), (0, 0, 0), compress), {}, _encoded(voxels, compress))
 
 
-def write_segments(path: Path, segments: Sequence[Segment], image: sitk.Image) -> None:
-    """Write ``.seg.nrrd`` on the grid of ``image``, cropped to the segments, parts outside the image included.
-
-    Values and layers are assigned afresh; a segment that overlaps another goes to a further layer.
-    """
+def pack(masks: Sequence[sitk.Image | None], image: sitk.Image) -> Packed:
+    """Lay ``masks`` on the grid of ``image``. A mask that overlaps another goes to a further layer."""
     grid = Grid.of(image)
-    crops = [None if segment.mask is None else align(segment.mask, grid) for segment in segments]
+    crops = [None if mask is None else align(mask, grid) for mask in masks]
     drawn = [crop for crop in crops if crop is not None]
     start = np.min([grid.start(crop) for crop in drawn] or [np.zeros(3, int)], axis=0)
     size = np.max([grid.start(crop) + crop.GetSize() for crop in drawn] or [(1, 1, 1)], axis=0) - start
     size[0] = max(size[0], 2 if drawn else 1)  # Slicer takes a file of one voxel to be empty
-    check_size(size.tolist(), path)
-    layers = [np.zeros(size[::-1], np.min_scalar_type(len(segments)))]
-    notes: dict[str, str] = {}
-    for index, (segment, crop) in enumerate(zip(segments, crops, strict=True)):
+    check_size(size.tolist(), "The box around the segments")
+    layers = [np.zeros(size[::-1], np.min_scalar_type(len(masks)))]
+    places = []
+    for value, crop in enumerate(crops, 1):
         layer, extent = 0, [0, -1] * 3
         if crop is not None:
             ends = np.column_stack([grid.start(crop), grid.start(crop) + crop.GetSize()]) - start[:, None]
-            layer = _paint(
-                layers, tuple(slice(*pair) for pair in ends[::-1]), sitk.GetArrayViewFromImage(crop), index + 1
-            )
+            layer = _paint(layers, tuple(slice(*pair) for pair in ends[::-1]), sitk.GetArrayViewFromImage(crop), value)
             extent = (ends - (0, 1)).ravel().tolist()
+        places.append((layer, extent))
+    voxels = np.stack(layers, axis=-1) if len(layers) > 1 else layers[0]
+    return Packed(_fields(voxels, grid, start.tolist()), bytes(_encoded(voxels)), start.tolist(), places)
+
+
+def write_segments(path: Path, segments: Sequence[Segment], image: sitk.Image, packed: Packed | None = None) -> None:
+    """Write ``.seg.nrrd`` on the grid of ``image``, cropped to the segments, parts outside the image included.
+
+    Values and layers are assigned afresh. ``packed`` is the `pack` of the segments' masks, if that is at hand.
+    """
+    packed = packed or pack([segment.mask for segment in segments], image)
+    notes: dict[str, str] = {}
+    for index, (segment, (layer, extent)) in enumerate(zip(segments, packed.places, strict=True)):
         tags = segment.other_tags | ({TAG_KEY: segment.tag.encode()} if segment.tag != NodeTag() else {})
         fields = {
             "ID": segment.id,
@@ -61,9 +81,9 @@ def write_segments(path: Path, segments: Sequence[Segment], image: sitk.Image) -
         "Segmentation_ContainedRepresentationNames": "Binary labelmap|",
         "Segmentation_ConversionParameters": f"Reference image geometry|{_reference_geometry(image)}|Grid of the scan&",
         "Segmentation_MasterRepresentation": "Binary labelmap",
-        "Segmentation_ReferenceImageExtentOffset": _join(start.tolist(), " "),
+        "Segmentation_ReferenceImageExtentOffset": _join(packed.start, " "),
     }
-    _write_nrrd(path, np.stack(layers, axis=-1) if len(layers) > 1 else layers[0], grid, start.tolist(), notes)
+    _write_nrrd(path, packed.fields, notes, packed.data)
 
 
 def _paint(layers: list[NDArray[Any]], box: tuple[slice, ...], mask: NDArray[Any], value: int) -> int:
@@ -88,12 +108,10 @@ def _join(values: Iterable[object], separator: str) -> str:
     return separator.join(map(str, values))
 
 
-def _write_nrrd(
-    path: Path, voxels: NDArray[Any], grid: Grid, start: Sequence[int], notes: Mapping[str, str], compress: bool = True
-) -> None:
+def _fields(voxels: NDArray[Any], grid: Grid, start: Sequence[int], compress: bool = True) -> list[str]:
     layered = voxels.ndim == 4
     steps = [f"({_join(step, ',')})" for step in (grid.direction * grid.spacing).T.tolist()]
-    lines = [
+    return [
         "NRRD0004",
         f"type: { {'float32': 'float', 'float64': 'double'}.get(voxels.dtype.name, voxels.dtype.name) }",
         f"dimension: {voxels.ndim}",
@@ -105,11 +123,15 @@ def _write_nrrd(
         f"encoding: {'gzip' if compress else 'raw'}",
         f"space origin: ({_join(grid.points(start).tolist(), ',')})",
     ]
-    for key, value in notes.items():
-        lines.append(f"{key}:=" + "\\n".join(value.replace("\\", "\\\\").splitlines()))
+
+
+def _encoded(voxels: NDArray[Any], compress: bool = True) -> bytes | memoryview:
+    raw = np.ascontiguousarray(voxels, voxels.dtype.newbyteorder("<")).data.cast("B")
+    return gzip.compress(raw, compresslevel=1, mtime=0) if compress else raw
+
+
+def _write_nrrd(path: Path, fields: Sequence[str], notes: Mapping[str, str], data: bytes | memoryview) -> None:
+    lines = [f"{key}:=" + "\\n".join(value.replace("\\", "\\\\").splitlines()) for key, value in notes.items()]
     with replacing(path) as temporary, temporary.open("wb") as file:
-        file.write("\n".join([*lines, "", ""]).encode())
-        with (
-            gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) if compress else nullcontext(file) as stream
-        ):
-            stream.write(np.ascontiguousarray(voxels, voxels.dtype.newbyteorder("<")).data.cast("B"))
+        file.write("\n".join([*fields, *lines, "", ""]).encode())
+        file.write(data)
