@@ -6,6 +6,7 @@ from typing import Any
 
 import slicer
 
+from LNFeatureSelectionLib.reading import views
 from LNFeatureSelectionLib.reading.model import Node, Scan
 from LNFeatureSelectionLib.reading.navigator import Navigator
 from LNFeatureSelectionLib.reading.palette import class_colour
@@ -37,7 +38,7 @@ class Labeller(Navigator):
 
     def classes(self) -> list[str]:
         """The classes on offer, then any others that nodes have."""
-        used = {node.node_class for scan in self.scans() for node in scan.nodes}
+        used = set[str]().union(*(scan.counts for scan in self.scans()))
         offered = list(self._source.classes())
         return offered + sorted(used - {"", *offered})
 
@@ -127,9 +128,10 @@ class Labeller(Navigator):
             scan = self._scan_with(step.node) or step.scan
             if scan not in self.scans():
                 raise InputError(f"Cannot undo {step.description}: its scan is gone.")
-            self._show(scan)
-            step.undo()
-            self._choose(step.node)
+            with views.paused():
+                self._show(scan)
+                step.undo()
+                self._choose(step.node)
         finally:
             self._publish()
 

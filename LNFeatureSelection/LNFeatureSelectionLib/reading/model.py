@@ -1,5 +1,6 @@
 """Scans and nodes as the panel and the console see them: values, made anew after each change."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -37,9 +38,14 @@ class Scan:
     """When its nodes last changed, in seconds since the epoch."""
 
     @cached_property
+    def counts(self) -> Counter[str]:
+        """Its nodes by class."""
+        return Counter(node.node_class for node in self.nodes)
+
+    @cached_property
     def unlabelled(self) -> int:
         """How many of its nodes have no class."""
-        return sum(not node.node_class for node in self.nodes)
+        return self.counts[""]
 
     @property
     def title(self) -> str:

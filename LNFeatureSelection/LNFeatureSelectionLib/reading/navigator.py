@@ -79,16 +79,17 @@ class Navigator:
     def open_scan(self, scan: Scan) -> None:
         """Show a scan, at its first unlabelled node or else its first."""
         try:
-            scan = self._show(scan)
-            self._choose(min(scan.nodes, key=lambda node: bool(node.node_class), default=None))
+            with views.paused():
+                self._choose(min(self._show(scan).nodes, key=lambda node: bool(node.node_class), default=None))
         finally:
             self._publish()
 
     def select(self, node: Node) -> None:
         """Show a node's scan and centre the views on it."""
         try:
-            self._show(self.scan_of(node))
-            self._choose(node)
+            with views.paused():
+                self._show(self.scan_of(node))
+                self._choose(node)
         finally:
             self._publish()
 
@@ -156,9 +157,9 @@ class Navigator:
         before = sum(len(earlier.nodes) for earlier in scans[: scans.index(scan)]) if scan else 0
         start = before + (scan.nodes.index(node) + 1 if scan and node else 0)
         order = [*nodes[start:], *nodes[:start]]
-        if scan:
-            order.sort(key=lambda other: other not in scan.nodes)  # finish a scan before loading another
-        return next((other for other in order if not other.node_class), None)
+        unlabelled = [other for other in order if not other.node_class]
+        here = [other for other in unlabelled if other in scan.nodes] if scan and scan.unlabelled else []
+        return next(iter(here or unlabelled), None)  # finish a scan before loading another
 
     def _contour(self, node: Node) -> Contour | None:
         volume, segmentation = self.scene_nodes(node)
@@ -170,10 +171,10 @@ class Navigator:
         self._scan_key, self._node, self._scans = "", None, None
 
     def _show(self, scan: Scan) -> Scan:
-        self._leave()
-        with views.paused():
-            views.show_scan(*self._source.load(scan.key))
-        self._scan_key, self._scans = scan.key, None
+        if not (self._study and self._study.key == scan.key):
+            self._leave()
+        views.show_scan(*self._source.load(scan.key))
+        self._scan_key, self._node, self._scans = scan.key, None, None
         return self._shown()
 
     def _choose(self, node: Node | None) -> None:
@@ -181,10 +182,9 @@ class Navigator:
         if node and self.node:
             volume, segmentation = self.scene_nodes(node)
             contour = self._contour(node)
-            with views.paused():
-                views.highlight(segmentation, node.segment_id)
-                if contour and (centre := contour.centre(volume)):
-                    views.centre_on(centre)
+            views.highlight(segmentation, node.segment_id)
+            if contour and (centre := contour.centre(volume)):
+                views.centre_on(centre)
 
     def drop_highlight(self) -> None:
         """Show the chosen node's neighbours as strongly as itself again."""

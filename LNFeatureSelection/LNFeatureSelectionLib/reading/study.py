@@ -18,7 +18,7 @@ from lnfs.cohort.study_saving import GuardedFile, drafts_in
 from lnfs.cohort.tags import NodeTag
 from lnfs.errors import InputError
 from lnfs.imaging.segments import declared_segments
-from lnfs.imaging.write import write_segments
+from lnfs.imaging.write import Packed, pack, write_segments
 
 
 class StudySource:
@@ -35,6 +35,7 @@ class StudySource:
         self._files: dict[str, GuardedFile] = {}
         """The file of the scan in the scene, and those with work that is not in the study yet."""
         self._saved: object = None
+        self._packed: tuple[list[bytes], Packed] | None = None
         self._stored: dict[str, tuple[object, Scan]] = {}
         self._table_problem = ""
         self._unsaved = ""
@@ -55,7 +56,8 @@ class StudySource:
             self.key, self._row, self._files[key] = key, row, file
             for segment in segments_in(self.loaded.segmentation).values():
                 segment.SetColor(*class_colour(canonical_class(read_tag(segment).node_class), self.study.classes))
-            self._saved = self._state(self.loaded)
+            self._saved, self._packed = self._state(self.loaded), None
+            self._pack(self.loaded)
         return self.loaded.volume, [self.loaded.segmentation]
 
     def unload(self, but: Any = None) -> None:
@@ -92,9 +94,9 @@ class StudySource:
             self._unsaved = ""
             return
         segments = self._contours.segments(self.loaded.segmentation, self.loaded.volume)
-        geometry = geometry_of(self.loaded.volume)
+        geometry, packed = geometry_of(self.loaded.volume), self._pack(self.loaded)
         try:
-            self._files[self.key].save(lambda path: write_segments(path, segments, geometry))
+            self._files[self.key].save(lambda path: write_segments(path, segments, geometry, packed))
         except OSError as error:
             self._unsaved = (
                 f"NOT SAVED. Neither the study nor {self._drafts} can be written ({error.strerror}). "
@@ -173,6 +175,16 @@ class StudySource:
                 if not file.waiting and key != self.key:
                     del self._files[key]
                 self._read(key)
+
+    def _pack(self, loaded: Loaded) -> Packed:
+        """The compressed voxels, made again only after a contour has changed, so that a class is saved at once."""
+        contours = [
+            self._contours.of(loaded.segmentation, each, loaded.volume) for each in segments_in(loaded.segmentation)
+        ]
+        digests = [contour.digest for contour in contours]
+        if self._packed is None or self._packed[0] != digests:
+            self._packed = digests, pack([contour.mask for contour in contours], geometry_of(loaded.volume))
+        return self._packed[1]
 
     def _state(self, loaded: Loaded) -> object:
         """All that is saved of the segments, except for colours, which follow from the classes."""

@@ -20,7 +20,8 @@ def show_scan(volume: Any, segmentations: list[Any]) -> None:
     for segmentation in segmentations:
         segmentation.CreateDefaultDisplayNodes()
     for segmentation in of_class("vtkMRMLSegmentationNode"):
-        segmentation.SetDisplayVisibility(segmentation in segmentations)
+        if bool(segmentation.GetDisplayVisibility()) != (segmentation in segmentations):
+            segmentation.SetDisplayVisibility(segmentation in segmentations)
     wanted = volume.GetID() if volume else None
     others = [view for view in of_class("vtkMRMLSliceCompositeNode") if view.GetBackgroundVolumeID() != wanted]
     for view in others:

@@ -1,7 +1,5 @@
 """The list of scans, with the state of each and its nodes by class."""
 
-from collections import Counter
-
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.reading.model import Scan
@@ -45,11 +43,10 @@ class Worklist(Table):
             self.clearSelection()
 
     def _cells(self, scan: Scan) -> list[str]:
-        counts = Counter(node.node_class for node in scan.nodes)
         if scan.problem:
             state = "⚠ " + _("attention")
         elif scan.unlabelled:
             state = _("{count} to label").format(count=scan.unlabelled)
         else:
             state = "✓ " + _("done") if scan.nodes else _("no nodes")
-        return [scan.patient or "?", scan.name, state, *(str(counts[name] or "") for name in self._classes)]
+        return [scan.patient or "?", scan.name, state, *(str(scan.counts[name] or "") for name in self._classes)]
