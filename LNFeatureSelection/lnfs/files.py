@@ -4,9 +4,10 @@ import csv
 import json
 import os
 import re
+import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,16 @@ LINE_END = "\r\n"
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses while a reader, such as the panel or a virus scanner, has ``target`` open: wait a second."""
+    for _ in range(10):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.1)
+    source.replace(target)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, with the same suffixes, that takes the place of ``path`` once it is fully written."""
@@ -29,7 +40,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield temporary
         with temporary.open("rb+") as written:
             os.fsync(written.fileno())
-        temporary.replace(path)
+        _replace(temporary, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:

@@ -16,7 +16,7 @@ from lnfs.errors import InputError
 Result = TypeVar("Result")
 Tasks = Sequence[tuple[Any, ...]]
 
-_POOL_SECONDS = 1.0  # work shorter than this is done before a pool would have paid for its start
+_POOL_SECONDS = 2.0  # work shorter than this is done before a pool would have paid for its start
 _CONNECT_SECONDS = 15
 
 

@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-PARTS = ("selection", "whole_runs", "node_extraction", "scan_extraction", "table_reading")
+PARTS = ("selection", "whole_runs", "node_extraction", "scan_extraction", "table_reading", "report_writing")
 
 if __name__ == "__main__":
     print("| Work; peer | Ours | Peer | Ratio | Target |\n|---|---|---|---|---|")

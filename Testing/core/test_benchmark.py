@@ -151,7 +151,7 @@ def test_features_that_identify_the_patient_stay_at_chance(tmp_path):
         run = lnfs.benchmark(table, tmp_path / str(seed), **SMALL | {"selectors": "SDA20GA10"})
         heldout.append(run.summary()[0]["bacc_heldout"])
         apparent.append(run.summary()[0]["bacc_apparent"])
-        signals.append(run.verdict("1").startswith("The features carry a signal"))
+        signals.append("carry a signal" in run.verdict("1"))
     assert np.mean(heldout) == pytest.approx(0.5, abs=0.08)
     assert np.mean(apparent) > 0.95
     assert sum(signals) <= 1

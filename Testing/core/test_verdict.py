@@ -29,6 +29,7 @@ def verdict(rows=400, **selectors):
         ({"A": (0.79, 10)}, ["not ruled out", "no measure of size"]),
         ({"A": (0.95, 25), "B": (0.65, 5)}, ["A has the highest", "is not met: the best such selector, B"]),
         ({"A": (0.7, 25), "VOLUME": (0.9, 1)}, ["was not tested", "beats every selector"]),
+        ({"A": (0.562, 10)}, ["probably carry a signal", "is not met"]),
         ({"A": (0.52, 10), "B": (0.5, 10)}, ["No signal", "should not be trusted"]),
     ],
 )

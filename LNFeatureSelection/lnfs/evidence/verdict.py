@@ -73,9 +73,10 @@ def judge(findings: Findings, selectors: list[str]) -> Verdict:
             f"{best} has the highest held-out balanced accuracy, {observed:.2f}, which is {_with_interval(corrected)} "
             f"once corrected for being the best of {len(selectors)}"
         )
-    signal = corrected.low > 0.5
+    signal = findings.bootstrap.beats_chance(corrected.value, findings.right(best))
     if signal:
-        sentences = [f"The features carry a signal: {score}.", _aim(findings, selectors, best)]
+        claim = "carry a signal" if corrected.low > 0.5 else "probably carry a signal (one-sided test at 5%)"
+        sentences = [f"The features {claim}: {score}.", _aim(findings, selectors, best)]
     else:
         sentences = [
             f"No signal is shown, since chance (0.50) cannot be ruled out: {score}.",
