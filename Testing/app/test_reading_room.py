@@ -1,8 +1,6 @@
 """The reading room in the real application."""
 
-import re
 import shutil
-from pathlib import Path
 
 import pydicom
 import pytest
@@ -10,6 +8,7 @@ import pytest
 from lnfs.cohort.study import Study
 from lnfs.demo.cohort import make_demo
 from lnfs.imaging.segments import declared_segments
+from support.pages import examples
 from support.reading import contents
 from support.scans import FRAME, scan, write_rtstruct, write_series
 from support.slicer_app import Slicer
@@ -19,7 +18,7 @@ KEYS = {"non-pathologic": "N", "pathologic": "P", "ecs": "E"}
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    return make_demo(tmp_path_factory.mktemp("demo"), patients=6, labelled=False)
+    return make_demo(tmp_path_factory.mktemp("demo"), patients=4, labelled=False)
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +44,7 @@ def reader(app, demo, tmp_path):
 
 
 def test_labels_given_by_keyboard_outlive_a_crash_and_a_mistake_leads_back_to_its_image(demo, tmp_path):
-    labelled = make_demo(tmp_path / "answers", patients=6)
+    labelled = make_demo(tmp_path / "answers", patients=4)
     files = [row.split(",")[3] for row in labelled.read_text().splitlines()[1:]]
     answers = [node.tag.node_class for file in files for node in declared_segments(labelled.parent / file)]
     originals, keys = contents(demo.parent), [KEYS[name] for name in answers]
@@ -53,9 +52,9 @@ def test_labels_given_by_keyboard_outlive_a_crash_and_a_mistake_leads_back_to_it
         reader = app.steps("reading")
         reader.start()
         reader.new_study_from_table(demo, tmp_path / "study")
-        assert reader.shown()["summary"] == "study: 0 of 54 nodes labelled, in 18 scans."
-        reader.press(*keys[:40])
-        reader.send_key(keys[40])
+        assert reader.shown()["summary"] == "study: 0 of 36 nodes labelled, in 12 scans."
+        reader.press(*keys[:22])
+        reader.send_key(keys[22])
         app.kill()
     shutil.move(tmp_path / "study", tmp_path / "moved")
     with Slicer(tmp_path / "home") as app:
@@ -63,10 +62,10 @@ def test_labels_given_by_keyboard_outlive_a_crash_and_a_mistake_leads_back_to_it
         reader.start()
         app.run(f"slicer.util.getModuleLogic('LNFeatureSelection').room.open_study({str(tmp_path / 'moved')!r})")
         shown = reader.shown()
-        assert shown["classes"] == answers[:41] + [""] * 13
-        assert shown["chosen"][:2] == ["synthetic-05", "planning"]
+        assert shown["classes"] == answers[:23] + [""] * 13
+        assert shown["chosen"][:2] == ["synthetic-03", "planning"]
         assert "level III" in shown["chosen"][2]
-        reader.press("J", *keys[41:])
+        reader.press("J", *keys[23:])
         assert reader.shown()["classes"] == answers
         patient, name, node, node_class, _ = reader.run_and_open_first_mistake()
         assert reader.in_the_middle_of_the_views() == [[f"{patient} {name}", node]] * 3
@@ -113,6 +112,18 @@ def test_keys_label_nothing_while_typing_when_held_down_or_in_another_module(app
     reader.press("P", "N", "U")
     assert reader.shown()["classes"][:2] == ["pathologic", ""]
     assert reader.unexplained_controls() == []
+
+
+def test_continue_opens_the_last_study_and_outlasts_closing_the_scene(app, reader):
+    reader.press("J", "E")
+    reader.push("study", "close_study")
+    assert reader.shown()["worklist"] == []
+    reader.push("study", "resume")
+    assert reader.shown()["nodes"][1][1] == "ECS"
+    app.run("slicer.mrmlScene.Clear()")
+    reader.push("study", "next_unlabelled")
+    reader.press("P")
+    assert reader.shown()["classes"][:3] == ["pathologic", "ecs", ""]
 
 
 def test_own_classes_get_keys(app, reader):
@@ -171,11 +182,10 @@ def test_a_study_from_the_dicom_database_has_its_contours_and_no_invented_patien
 
 
 def test_the_guides_recipes_run_as_they_stand_without_a_window(tmp_path):
-    guide = (Path(__file__).parents[2] / "docs" / "labelling.md").read_text("utf-8")
     write_series(tmp_path / "dicom", scan())
     with Slicer(tmp_path, window=False) as app:
         app.steps("reading").import_dicom(tmp_path / "database", tmp_path / "dicom")
-        for recipe in re.findall(r"```python\n(.*?)```", guide, re.DOTALL):
+        for _, recipe in examples("labelling"):
             app.run(recipe)
     study = Study(next(tmp_path.rglob("study.json")))
     assert len(study.scans) == 7

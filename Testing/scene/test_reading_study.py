@@ -191,10 +191,20 @@ def test_a_damaged_scan_is_named_and_left_alone_and_the_others_open(room, folder
     room.open_study(folder)
     with pytest.raises(InputError, match=key):
         room.open_scan(room.scans()[0])
-    assert contents(folder) == before
-    room.open_scan(room.scans()[1])
+    assert (contents(folder), key in room.notice) == (before, True)
+    room.next_unlabelled()
     room.label("ecs")
-    assert room.scan.nodes[0].node_class == "ecs"
+    assert room.scans()[1].nodes[0].node_class == "ecs"
+    room.remove_scan(room.scans()[0])
+    assert room.cohort_for_run(folder) == folder / "cohort.csv"
+
+
+def test_moving_the_studys_volume_moves_no_contour(scene, room, folder):
+    before, volume = contents(folder), room.scene_nodes()[0]
+    volume.SetOrigin(0, 0, 0)
+    volume.AddCenteringTransform()
+    room.step_scan()
+    assert contents(folder) == before
 
 
 @pytest.mark.parametrize("keep_mine", [True, False])

@@ -72,7 +72,7 @@ class Labeller(Navigator):
         scan = self._shown()
         volume, segmentation = self.scene_nodes()
         if volume is None:
-            raise InputError("Choose this segmentation's volume first.")
+            raise InputError(f"{scan.title}: {scan.problem}")
         if segmentation is None:
             segmentation = slicer.mrmlScene.AddNewNodeByClass("vtkMRMLSegmentationNode", f"{volume.GetName()} nodes")
             link(segmentation, volume)
@@ -176,6 +176,11 @@ class Labeller(Navigator):
         segment = self._segment(node)
         tag = self._source.tag(self.scan_of(node), self.scene_nodes(node)[1], read_tag(segment), name)
         self._tags.write(segment, tag, class_colour(name, self.classes()))
+
+    def _show(self, scan: Scan) -> Scan:
+        if scan != self._drawing:
+            self._drawing = None
+        return super()._show(scan)
 
     def _leaving(self, node: Any) -> None:
         if node is None and not self._study:

@@ -1,10 +1,13 @@
 """Bringing a scan's files into the scene as nodes that Slicer's Save never writes back."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import slicer
+import vtk
 
 from LNFeatureSelectionLib.reading.views import NECK_WINDOW
 from LNFeatureSelectionLib.reading.volumes import geometry_of
@@ -23,6 +26,18 @@ class Loaded:
 
     volume: Any
     segmentation: Any
+    index_to_ras: Any
+
+    def put_back(self) -> None:
+        """Undo any move of either node: contours saved against a moved volume would miss its file's anatomy."""
+        for node in (self.volume, self.segmentation):
+            if node.GetTransformNodeID():
+                logging.warning("A study's scan cannot be transformed. Transform a clone of %s.", node.GetName())
+                node.SetAndObserveTransformNodeID(None)
+        now = vtk.vtkMatrix4x4()
+        self.volume.GetIJKToRASMatrix(now)
+        if not np.allclose(*map(slicer.util.arrayFromVTKMatrix, (now, self.index_to_ras)), rtol=0, atol=1e-6):
+            self.volume.SetIJKToRASMatrix(self.index_to_ras)
 
     def remove(self, but: Any = None) -> None:
         """Take both out of the scene, except for one that is leaving it anyway."""
@@ -34,14 +49,16 @@ class Loaded:
 
 def load_scan(image: Path, contours: Path, name: str) -> Loaded:
     """Load a scan, in a soft-tissue window for the neck, with its ``.seg.nrrd``."""
-    loaded = Loaded(_node("vtkMRMLScalarVolumeNode", name), _node("vtkMRMLSegmentationNode", f"{name} nodes"))
+    nodes = _node("vtkMRMLScalarVolumeNode", name), _node("vtkMRMLSegmentationNode", f"{name} nodes")
+    loaded = Loaded(*nodes, vtk.vtkMatrix4x4())
     reader = slicer.vtkMRMLVolumeArchetypeStorageNode()
     reader.SetSingleFile(True)
     _read(reader, image, loaded.volume)
+    loaded.volume.GetIJKToRASMatrix(loaded.index_to_ras)
     declared = read_segments(contours, geometry_of(loaded.volume))  # Slicer's reader ends the program on a cut file
     if len(declared) != len(declared_segments(contours)):
         raise damaged(contours, "some of its voxels belong to no segment")
-    for node in (loaded.volume, loaded.segmentation):
+    for node in nodes:
         slicer.mrmlScene.AddNode(node)
     try:
         if declared:  # Slicer's reader invents segments for a file that names none

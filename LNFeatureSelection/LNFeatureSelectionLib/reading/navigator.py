@@ -62,7 +62,9 @@ class Navigator:
     @property
     def scan(self) -> Scan | None:
         """The scan on show."""
-        return self._scan_with(self._node) or next((scan for scan in self.scans() if scan.key == self._scan_key), None)
+        scans = self.scans()
+        only = scans[0] if len(scans) == 1 and not self._study else None
+        return self._scan_with(self._node) or next((scan for scan in scans if scan.key == self._scan_key), only)
 
     @property
     def node(self) -> Node | None:
@@ -112,17 +114,14 @@ class Navigator:
 
     def inspect(self, node: Node | None = None) -> Inspection | None:
         """A node's size and faults. None if it has no volume or, in a study, if its scan is not the one on show."""
-        node = node or self._chosen()
-        if self._study and node.holder != self._study.key:
-            return None
-        contour = self._contour(node)
+        contour = self._contour(node or self._chosen())
         return contour.inspection if contour else None
 
     def scene_nodes(self, node: Node | None = None) -> tuple[Any, Any]:
         """The volume and the segmentation of a node, by default of what is on show. Either can be None."""
         node = node or self.node
         scan = self.scan_of(node) if node else self.scan
-        if scan is None:
+        if scan is None or (self._study and scan.key != self._study.key):
             return None, None
         volume, segmentations = self._source.load(scan.key)
         own = slicer.mrmlScene.GetNodeByID(node.holder) if node and not self._study else None
@@ -173,8 +172,10 @@ class Navigator:
     def _show(self, scan: Scan) -> Scan:
         if not (self._study and self._study.key == scan.key):
             self._leave()
-        views.show_scan(*self._source.load(scan.key))
-        self._scan_key, self._node, self._scans = scan.key, None, None
+        try:
+            views.show_scan(*self._source.load(scan.key))
+        finally:  # a scan that cannot be loaded can still be passed over or removed
+            self._scan_key, self._node, self._scans = scan.key, None, None
         return self._shown()
 
     def _choose(self, node: Node | None) -> None:

@@ -80,13 +80,11 @@ class ReadingRoom(Labeller):
         key, segment_id = study.bookmark()
         scans = sorted(self.scans(), key=lambda scan: (scan.key != key, bool(scan.problem), not scan.unlabelled))
         edited = Node(key, segment_id, "", "")
-        try:
+        with suppress(InputError):  # `notice` names a bad scan, which must not lock the reader out of the others
             if scans and edited in scans[0].nodes:
                 self.select(edited)
             elif scans:
                 self.open_scan(scans[0])
-        except InputError as error:  # one bad scan must not lock the reader out of the others
-            self._notice = None, str(error)
         self._publish()
 
     def close_study(self) -> None:

@@ -112,7 +112,7 @@ class SceneSource:
     def leaving(self, node: Any) -> None:
         """Note who loses a volume before ``node`` leaves the scene, and release it."""
         if node in scene_volumes():
-            self._parts()
+            self._ambiguous.update(self.load(node.GetID())[1])
         self._edited.pop(node, None)
         self._ambiguous.discard(node)
 

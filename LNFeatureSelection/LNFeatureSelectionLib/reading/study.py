@@ -52,12 +52,19 @@ class StudySource:
             row = self.study.listed(key)
             file = self._files.get(key) or GuardedFile(self.study.segmentation(key), self._drafts)
             self.unload()
-            self.loaded = load_scan(self.study.folder / row.image, file.source, f"{row.patient} {row.scan}")
+            state, scan = self._stored[key]
+            try:
+                self.loaded = load_scan(self.study.folder / row.image, file.source, f"{row.patient} {row.scan}")
+            except InputError as error:
+                self._stored[key] = state, replace(scan, nodes=(), problem=str(error))
+                raise
+            self._stored[key] = None, scan
             self.key, self._row, self._files[key] = key, row, file
             for segment in segments_in(self.loaded.segmentation).values():
                 segment.SetColor(*class_colour(canonical_class(read_tag(segment).node_class), self.study.classes))
             self._saved, self._packed = self._state(self.loaded), None
             self._pack(self.loaded)
+            self._read(key)
         return self.loaded.volume, [self.loaded.segmentation]
 
     def unload(self, but: Any = None) -> None:
@@ -90,6 +97,8 @@ class StudySource:
 
     def save(self, segment_id: str = "") -> None:
         """Write the scan in the scene, if it has changed. An error means that the work exists only in memory."""
+        if self.loaded:
+            self.loaded.put_back()
         if not self.loaded or (state := self._state(self.loaded)) == self._saved:
             self._unsaved = ""
             return
@@ -208,7 +217,7 @@ class StudySource:
             return
         path = self._files[key].source if key in self._files else self.study.segmentation(key)
         written = stamp(path)
-        state = row, written, stamp(self.study.folder / row.image) is not None
+        state = row, written, stamp(self.study.folder / row.image)
         if key in self._stored and self._stored[key][0] == state:
             return
         nodes, problem = [], "" if state[2] else f"its image, {row.image}, is missing."

@@ -105,10 +105,12 @@ def choose_node(index):
 
 def paint(right=0.0):
     """Dab the brush on the axial view, so many millimetres to the right of its centre."""
-    view = slicer.app.layoutManager().sliceWidget("Red")
+    brush, view = section("label").editor.widget.activeEffect(), slicer.app.layoutManager().sliceWidget("Red")
+    brush.setCommonParameter("BrushDiameterIsRelative", 0)
+    brush.setCommonParameter("BrushAbsoluteDiameter", 6)
     centre = [view.mrmlSliceNode().GetSliceToRAS().GetElement(axis, 3) for axis in range(3)]
     x, y, _ = view.sliceView().convertRASToXYZ([centre[0] + right, *centre[1:]])
-    slicer.util.clickAndDrag(view, start=(int(x), int(y)), end=(int(x) + 4, int(y)), steps=3)
+    slicer.util.clickAndDrag(view, start=(int(x), int(y)), end=(int(x) + 1, int(y)), steps=3)
     pause(0.4)
 
 

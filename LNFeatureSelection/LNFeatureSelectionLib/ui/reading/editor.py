@@ -94,7 +94,6 @@ class Editor:
         widget.switchToSegmentationsButtonVisible = widget.autoShowSourceVolumeNode = False
         widget.maximumNumberOfUndoStates = _UNDO_STATES
         widget.setEffectNameOrder(_EFFECTS)
-        widget.effectColumnCount = 3
         slicer.util.findChild(widget, "MaskingGroupBox").collapsed = True
         for name in ("SegmentsTableResizableFrame", "AddSegmentButton", "RemoveSegmentButton", "SpecifyGeometryButton"):
             for child in slicer.util.findChildren(widget, name):  # the panel has its own list of nodes

@@ -142,7 +142,7 @@ class LabelSection(Section):
         elif self.table.nodes:
             self.details.say(node.name if node else _("Click a node, or press J, to start."))
         else:
-            self.details.say(_("This scan has no nodes yet.") if room.scan else _("Choose a scan in the worklist."))
+            self.details.say(_("This scan has no nodes yet.") if room.scene_nodes()[0] else _("No scan is on show."))
         if found:
             problems = [f"{words.capitalize()}. {sentence}" for words, sentence in faults(found).items()]
             problems += [_("A run leaves this node out, and lists it.")] if found.problem else []

@@ -90,7 +90,7 @@ class StudySection(Section):
         self.previous.block("" if scan and scan != scans[0] else _("There is no earlier scan."))
         self.next.block("" if scans and scan != scans[-1] else _("There is no later scan."))
         self.next_unlabelled.block("" if unlabelled else _("Every node has a class."))
-        self._show_fields(scan or (scans[0] if len(scans) == 1 else None))
+        self._show_fields(scan)
         self.notice.say(room.notice)
         self._versions.setVisible(room.conflict)
 
@@ -112,6 +112,7 @@ class StudySection(Section):
         self._completer.caseSensitivity = qt.Qt.CaseInsensitive
         self.scan.setCompleter(self._completer)
         for field, change in ((self.patient, self._room.set_patient), (self.scan, self._room.set_scan_name)):
+            field.setSizePolicy(qt.QSizePolicy.Ignored, qt.QSizePolicy.Fixed)  # or their size would widen the panel
             field.connect("editingFinished()", partial(self._commit, field, change))
             field.connect("returnPressed()", field.clearFocus)  # so that the next key labels, and is not typed
         self.remove = Button(_("Remove"), _("Take this scan out of the study."), self._remove)

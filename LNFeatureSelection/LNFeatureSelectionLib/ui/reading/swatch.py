@@ -21,4 +21,6 @@ def swatch(colour: Colour) -> qt.QIcon:
     painter = qt.QPainter(pixmap)
     painter.fillRect(2, 2, 20, 20, qt.QColor.fromRgbF(*colour))
     painter.end()
-    return qt.QIcon(pixmap)
+    icon = qt.QIcon(pixmap)
+    icon.addPixmap(pixmap, qt.QIcon.Selected)  # or the chosen row would tint it
+    return icon
