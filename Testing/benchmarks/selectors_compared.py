@@ -1,7 +1,7 @@
 """STABLE against other selectors on the same folds, and each selection with each classifier.
 
 Three sets of data: the radMLBench tables, the same tables with synthetic classes planted in them, and the lung nodules.
-Takes about four minutes of CPU.
+Takes about two minutes of CPU.
 """
 
 from functools import cache

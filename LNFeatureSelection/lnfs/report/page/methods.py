@@ -81,7 +81,8 @@ def _held_out(run: Run, aliases: Aliases, cite: Citations) -> Iterator[str]:
     yield (
         f"The 95% intervals rest on {DRAWS:,} bootstrap samples of patients, with the standard error widened by a "
         f"factor of {WIDENING:g} because the folds' models share training nodes; they are Wilson intervals for an "
-        "accuracy and normal intervals for a paired difference."
+        "accuracy and normal intervals for a paired difference, extended to allow for the folds' smaller training "
+        "sets. A signal was claimed where the best accuracy exceeded 0.5 in a one-sided test at the 5% level."
     )
     if len(settings["selectors"]) > 1:
         yield f"The best selector's accuracy was corrected for its having been picked as the best {cite('best')}."
