@@ -126,6 +126,14 @@ def test_continue_opens_the_last_study_and_outlasts_closing_the_scene(app, reade
     assert reader.shown()["classes"][:3] == ["pathologic", "ecs", ""]
 
 
+def test_a_prediction_stands_beside_the_readers_class_and_changes_no_file(app, reader, tmp_path):
+    reader.press("N")
+    before = contents(tmp_path / "study")
+    app.run("room.show_predictions({('synthetic-01', 'staging', 'Segment_1'): 'ecs (0.91)'})")
+    assert [row[1:3] for row in reader.shown()["nodes"][:2]] == [["Non-pathologic", "ecs (0.91)"], ["unlabelled", ""]]
+    assert contents(tmp_path / "study") == before
+
+
 def test_own_classes_get_keys(app, reader):
     app.run("room.set_classes(['benign', 'malignant', '<b>x</b> & y'])")
     reader.press("E", "M", "C")

@@ -39,6 +39,8 @@ class SeriesDialog(qt.QDialog):
         self.all = Button(_("Tick all"), _("Choose every series."), lambda: self._tick_all(True))
         self.ok = Button(_("Copy scans"), _("Copy the ticked scans into the study."), self.accept)
         cancel = Button(_("Cancel"), _("Copy nothing."), self.reject)
+        for button in (self.all, cancel, self.ok):
+            button.autoDefault = False  # Enter ends the editing of a cell, and no more
         layout = qt.QVBoxLayout(self)
         layout.addWidget(Label(_("Tick the scans to copy. Double-click a patient to enter a pseudonym.")))
         layout.addWidget(self.table)

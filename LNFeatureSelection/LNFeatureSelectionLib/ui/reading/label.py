@@ -138,7 +138,9 @@ class LabelSection(Section):
             found, problems = None, [str(error)]
         if node and found and found.voxels:
             text = _("{name}: short axis {axis:.1f} mm, volume {volume:.2f} ml")
-            self.details.say(text.format(name=node.name, axis=found.short_axis_mm, volume=found.volume_mm3 / 1000))
+            text = text.format(name=node.name, axis=found.short_axis_mm, volume=found.volume_mm3 / 1000)
+            predicted = room.predictions.get(room.scan_of(node).run_id(node))
+            self.details.say(text + ("\n" + _("Predicted: ") + predicted if predicted else ""))
         elif self.table.nodes:
             self.details.say(node.name if node else _("Click a node, or press J, to start."))
         else:

@@ -13,6 +13,7 @@ from LNFeatureSelectionLib.ui.table import Table
 from lnfs.errors import InputError
 from lnfs.imaging.inspect import Inspection
 
+_MARK = "⚠"
 _BUDGET = 0.03
 """Seconds of measuring after which the rest waits for the next turn of the event loop."""
 
@@ -48,6 +49,8 @@ class NodeTable(Table):
         if headers != self._headers:
             self._headers = headers
             self.set_headers(headers)
+            for column in range(2, len(headers) - bool(room.study)):  # names of any length share the width
+                self.horizontalHeader().setSectionResizeMode(column, qt.QHeaderView.Stretch)
         self.set_rows([list(cells.values()) for cells in rows])
         classes, chosen = room.classes(), room.node
         for index, node in enumerate(self.nodes):
@@ -66,12 +69,15 @@ class NodeTable(Table):
             self.selectRow(index)
 
     def _cells(self, scan: Scan, node: Node, deadline: float) -> dict[str, str]:
-        cells = {_("Node"): node.name, _("Class"): class_title(node.node_class) or _("unlabelled")}
-        if self._room.predictions:
-            cells[_("Prediction")] = self._room.predictions.get(scan.run_id(node), "")
-        if not self._room.study:
-            cells |= {_("Patient"): scan.patient or "?", _("Volume"): scan.volume or "?"}
-        return cells | {_("Short axis"): self._size(node, deadline)}
+        """The scene's list has no room for the size, so there a mark on the name stands for a fault."""
+        room, size = self._room, self._size(node, deadline)
+        further = {_("Prediction"): room.predictions.get(scan.run_id(node), "")} if room.predictions else {}
+        if room.study:
+            name, further = node.name, further | {_("Short axis"): size}
+        else:
+            name = f"{_MARK} {node.name}" if _MARK in size else node.name
+            further |= {_("Patient"): scan.patient or "?", _("Volume"): scan.volume or "?"}
+        return {_("Node"): name, _("Class"): class_title(node.node_class) or _("unlabelled"), **further}
 
     def _size(self, node: Node, deadline: float) -> str:
         if node not in self._measured and time.monotonic() > deadline:
@@ -81,8 +87,8 @@ class NodeTable(Table):
         try:
             found = self._room.inspect(node)
         except InputError:
-            return "⚠ " + _("unreadable")
+            return f"{_MARK} " + _("unreadable")
         if found is None:
             return ""
-        warnings = [f"⚠ {words}" for words in faults(found)][:1]
+        warnings = [f"{_MARK} {words}" for words in faults(found)][:1]
         return " ".join(warnings if found.problem else [f"{found.short_axis_mm:.1f} mm", *warnings])

@@ -117,6 +117,8 @@ class StudySection(Section):
             field.connect("returnPressed()", field.clearFocus)  # so that the next key labels, and is not typed
         self.remove = Button(_("Remove"), _("Take this scan out of the study."), self._remove)
         self._fields = _line(qt.QLabel(_("Patient:")), self.patient, qt.QLabel(_("Scan:")), self.scan, self.remove)
+        for field in (self.patient, self.scan):
+            self._fields.layout().setStretchFactor(field, 1)
 
     def _show_study(self, scans: list[Scan], unlabelled: int) -> None:
         study, nodes = self._room.study, sum(len(scan.nodes) for scan in scans)

@@ -1,5 +1,6 @@
 """The list of scans, with the state of each and its nodes by class."""
 
+import qt
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.reading.model import Scan
@@ -31,6 +32,7 @@ class Worklist(Table):
             self._classes, self.scans = classes, []
             keys = class_keys(classes)
             self.set_headers([_("Patient"), _("Scan"), _("State"), *(keys.get(name, name[:3]) for name in classes)])
+            self.horizontalHeader().setSectionResizeMode(0, qt.QHeaderView.Stretch)
             for column, name in enumerate(classes, _LEADING):
                 self.horizontalHeaderItem(column).setIcon(swatch(class_colour(name, classes)))
                 set_tip(self.horizontalHeaderItem(column), _("Nodes labelled “{name}”").format(name=name))
