@@ -46,6 +46,8 @@ class LNFeatureSelectionWidget(ScriptedLoadableModuleWidget):
         for section in self.sections.values():
             self.layout.addWidget(section)
         self.layout.addStretch(1)
+        if self.parent.isEntered:  # after a developer's Reload
+            self.enter()
 
     def enter(self) -> None:
         for section in self.sections.values():

@@ -205,7 +205,7 @@ class Logic:
     def _input(self, source: PathLike | None, resources: ExitStack) -> tuple[Path, Path | None]:
         """The path to give the worker, and the one by which the nodes are found later."""
         if source is not None:
-            return absolute(source), absolute(source)
+            return absolute(source), outputs.images_of(absolute(source))
         table = self.room.cohort_for_run(resources.enter_context(_temporary_folder()))
         return table, table if self.room.study else None
 
@@ -245,7 +245,8 @@ class Logic:
     def _go_to(self, row: Mapping[str, Any], source: Path | None) -> None:
         if not row["segment_id"]:
             raise InputError("This node comes from a feature table, which does not say where its image is.")
-        self.room.show_node(row["patient"], row["scan"], row["segment_id"], source)
+        cohort = None if source is None or outputs.is_extracted(source) else source
+        self.room.show_node(row["patient"], row["scan"], row["segment_id"], cohort)
 
     def _scene_closed(self, *_: object) -> None:
         self.cancel()

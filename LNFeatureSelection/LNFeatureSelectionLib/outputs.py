@@ -10,6 +10,7 @@ from pathlib import Path
 from lnfs.errors import InputError
 from lnfs.files import read_json, replacing, write_json
 from lnfs.runs.folder import RECORD, Run
+from lnfs.tables.write import info_path
 
 _SOURCE, _FORMAT, _VERSION = "source.json", "lnfs-run-source", 1
 
@@ -45,6 +46,16 @@ def noted_source(run_folder: Path) -> Path | None:
         return None
     source = read_json(run_folder / _SOURCE, _FORMAT, _VERSION).get("source")
     return Path(source) if isinstance(source, str) and Path(source).exists() else None
+
+
+def is_extracted(source: Path) -> bool:
+    """Whether ``source`` is a feature table written by ``lnfs``, whose rows name segments but no images."""
+    return source.is_file() and info_path(source).exists()
+
+
+def images_of(source: Path) -> Path:
+    """The input that has the images of ``source``: for a run's ``features.csv`` that run's input, if it is known."""
+    return (is_extracted(source) and source.name == "features.csv" and noted_source(source.parent)) or source
 
 
 def export(run: Run, destination: Path, name: str | None) -> None:

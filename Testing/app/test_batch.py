@@ -47,6 +47,15 @@ def test_a_signature_reports_the_held_out_score_of_its_run(app):
     assert frozen == benchmarked
 
 
+def test_a_run_of_another_runs_features_still_leads_to_the_images(app):
+    wanted, shown = app.run(
+        "logic.room.close_study(); logic.open_run(second.folder)\n"
+        "row = second.table('misclassified')[0]; logic.show_node(row); room = logic.room\n"
+        "result = (row['patient'], row['scan'], row['node']), (room.scan.patient, room.scan.name, room.node.name)"
+    )
+    assert shown == wanted
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

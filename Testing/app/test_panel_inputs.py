@@ -71,6 +71,11 @@ def test_a_table_blocks_the_button_until_its_columns_are_chosen(panel):
     assert "yes: 30 nodes of 20 patients" in state["readiness"]
 
 
+def test_clearing_a_path_is_noticed(panel):
+    panel.fill_in("source", table="")
+    assert panel.run_state()["reason"] == "Choose the table or folder."
+
+
 def test_an_unknown_selector_or_none_blocks_the_button(panel):
     panel.tick_only()
     assert panel.run_state()["reason"] == "Tick at least one selector."

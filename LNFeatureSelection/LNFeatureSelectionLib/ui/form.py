@@ -104,12 +104,15 @@ class Form:
         edit.showHistoryButton = False
         edit.sizeAdjustPolicy = ctk.ctkPathLineEdit.AdjustToMinimumContentsLength
         edit.minimumContentsLength = 8
+        # Its own signal is silent when the path is cleared.
+        edit.findChildren("QLineEdit")[0].connect("textChanged(QString)", lambda _text: self.changed.emit())
         # Windows' "Copy as path" adds quotes.
-        self._add(name, label, tip, edit, "currentPathChanged(QString)", lambda: edit.currentPath.strip().strip('"'))
+        self._add(name, label, tip, edit, "", lambda: edit.currentPath.strip().strip('"'))
 
     def _add(self, name: str, label: str, tip: str, control: Any, signal: str, read: Callable[[], object]) -> Any:
         self._controls[name], self._readers[name] = control, read
         set_tip(control, tip)
         self.layout.addRow(f"{label}:", control)
-        control.connect(signal, lambda *_: self.changed.emit())
+        if signal:
+            control.connect(signal, lambda *_: self.changed.emit())
         return control

@@ -57,7 +57,7 @@ class ResultsSection(Section):
         self.selector = ""
         self.files = RunFiles(logic, lambda: self.target.currentText)
         self.headline, self.warning, self.notes, self.settings = Label(), Label(warning=True), Label(), Label()
-        tip = _("Run again with every scan resampled to cubic voxels of 1 mm.")
+        tip = _("Run the input and settings of the section Run, with every scan resampled to voxels of 1 mm.")
         self.resample = Button(_("Resample and run again"), tip, resample)
         self.target = combo_box()
         set_tip(self.target, _("The class that is told from the others."))
