@@ -134,6 +134,12 @@ def test_a_prediction_stands_beside_the_readers_class_and_changes_no_file(app, r
     assert contents(tmp_path / "study") == before
 
 
+def test_a_key_that_waited_while_a_scan_loaded_labels_nothing(app, reader):
+    reader.press("P", "P")
+    reader.type_ahead("N", "E")
+    assert reader.shown()["classes"][2:4] == ["non-pathologic", ""]
+
+
 def test_own_classes_get_keys(app, reader):
     app.run("room.set_classes(['benign', 'malignant', '<b>x</b> & y'])")
     reader.press("E", "M", "C")

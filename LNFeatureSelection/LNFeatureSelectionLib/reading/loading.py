@@ -36,7 +36,7 @@ class Loaded:
                 node.SetAndObserveTransformNodeID(None)
         now = vtk.vtkMatrix4x4()
         self.volume.GetIJKToRASMatrix(now)
-        if not np.allclose(*map(slicer.util.arrayFromVTKMatrix, (now, self.index_to_ras)), rtol=0, atol=1e-6):
+        if np.abs(slicer.util.arrayFromVTKMatrix(now) - slicer.util.arrayFromVTKMatrix(self.index_to_ras)).max() > 1e-6:
             self.volume.SetIJKToRASMatrix(self.index_to_ras)
 
     def remove(self, but: Any = None) -> None:

@@ -31,6 +31,12 @@ def press(*names):
     pause(0.05)
 
 
+def type_ahead(*names):
+    """Press keys without waiting for the application to draw."""
+    for name in names:
+        send_key(name)
+
+
 def type_into(field_name, text):
     field = getattr(section("study"), field_name)
     field.setFocus()
@@ -169,5 +175,5 @@ def unexplained_controls():
     """The visible controls of both sections, other than Segment Editor's, that have no tooltip."""
     kinds = ("QPushButton", "QLineEdit", "QComboBox", "QTableWidget")
     widgets = [each for name in ("study", "label") for each in slicer.util.findChildren(section(name))]
-    own = [each for each in widgets if not section("label").editor.box.isAncestorOf(each)]
+    own = [each for each in widgets if each.isWidgetType() and not section("label").editor.box.isAncestorOf(each)]
     return [str(each) for each in own if any(map(each.inherits, kinds)) and each.visible and not each.toolTip]

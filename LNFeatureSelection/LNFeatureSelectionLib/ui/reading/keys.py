@@ -30,8 +30,7 @@ class Keys:
     def __init__(self) -> None:
         self._shortcuts: dict[str, qt.QShortcut] = {}
         self._actions: Mapping[str, Callable[[], object]] = {}
-        self._resting = qt.QTimer()
-        self._resting.setSingleShot(True)
+        self._resting = False
 
     def bind(self, actions: Mapping[str, Callable[[], object]]) -> None:
         """Let these keys, and no others, act."""
@@ -45,7 +44,8 @@ class Keys:
 
     def rest(self) -> None:
         """Pass over the keys that were pressed while a scan was loading: they were meant for no node on show."""
-        self._resting.start(30)
+        self._resting = True
+        qt.QTimer.singleShot(0, self._wake)
 
     def cleanup(self) -> None:
         """Remove the shortcuts from the window."""
@@ -53,7 +53,11 @@ class Keys:
         while self._shortcuts:
             self._shortcuts.popitem()[1].deleteLater()
 
+    def _wake(self) -> None:
+        slicer.app.processEvents()  # timers come before waiting keys
+        self._resting = False
+
     def _act(self, key: str) -> None:
-        if key in self._actions and not self._resting.active:
+        if key in self._actions and not self._resting:
             with showing_errors():
                 self._actions[key]()
