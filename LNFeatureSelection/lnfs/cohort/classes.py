@@ -24,6 +24,7 @@ _SPELLINGS = {
 }
 _SYNONYMS = ({"1", "yes", "y", "true", "positive", "pos"}, {"0", "o", "no", "n", "false", "negative", "neg"})
 _MARKER = re.compile(r"\d+(?:\.\d+)?|[+<>=≤≥]|-(?!\w)|^-|\b(?:[ivx]+[a-c]?|[^\W\d]{1,2})\b|(?<=\d)[a-z]{1,2}\b")
+_VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]")
 _CONTRAST = re.compile(r"\b(hyper|hypo|micro|macro|intra|inter|extra|non|not|dys|pre|ab|un|in|im|ir|fe|a)")
 
 
@@ -75,6 +76,8 @@ def _is_slip(typed: str, meant: str, rare: bool) -> bool:
         return re.findall(r"\d+", typed) == re.findall(r"\d+", meant)
     if meant != ECS and _MARKER.findall(typed) != _MARKER.findall(meant):
         return False  # T1 and T2, grade ii and grade iii, HPV+ and HPV-
+    if meant != ECS and not (_VOWEL.search(typed) or _VOWEL.search(meant)):
+        return False  # NSCLC and SCLC, ccRCC and chRCC
     if _are_opposites(typed, meant):
         return False
     shorter, longer = sorted((first, second), key=len)

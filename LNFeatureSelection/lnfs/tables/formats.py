@@ -12,9 +12,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from lnfs.errors import InputError
 from lnfs.files import unescape_cell
+from lnfs.imaging.formats import file_format
 from lnfs.tables.roles import role_of
 from lnfs.tables.words import listed
 
@@ -28,11 +30,15 @@ TOP_ROWS = 30
 Row = tuple[int, list[str]]
 _SPREADSHEET_ROWS = 2**20
 """A spreadsheet may save this many rows, most of them empty."""
+_MISREAD = re.compile(r"[À-ÿ¡-¿]{4}|[£¥³¹¼¾][a-zœŸæêñ]{2}|Ã[¡-¿]")
+"""What Cyrillic, Chinese, Polish or a mix with UTF-8 turn into when read as Windows-1252."""
 _AS_CSV = "Save the table as CSV or xlsx."
 
 
 def read_rows(path: Path) -> list[Row]:
     """The rows of the file that hold anything, as (line number, cells without surrounding spaces)."""
+    if file_format(path) != "DICOM" or path.suffix.lower() == ".dcm":
+        raise InputError(f"{path}: an image, not a table. List it in a table of patient, image and segmentation.")
     data = _read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
         return _workbook_rows(data, path)
@@ -95,6 +101,9 @@ def _decode(data: bytes, path: Path) -> str:
         raise InputError(
             f'{path}: not a table: it is not text in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".'
         )
+    if match.encoding == "cp1252" and (misread := _MISREAD.search(text)):
+        line = text.count("\n", 0, misread.start()) + 1
+        raise InputError(f'{path}, line {line}: the file does not say which alphabet it uses. Save it as "CSV UTF-8".')
     return unicodedata.normalize("NFC", text)
 
 
@@ -143,17 +152,16 @@ def _filled(rows: Iterable[Row], path: Path) -> list[Row]:
 
 
 def _workbook_rows(data: bytes, path: Path) -> list[Row]:
-    import openpyxl
-
-    sheets = {}
     try:
         _check_bytes(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()), path)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no values
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # many writers state them wrongly
-                    rows = enumerate(map(_trimmed, islice(sheet.values, _SPREADSHEET_ROWS)), 1)
-                    sheets[sheet.title] = _filled(rows, path)
+            sheets = {
+                sheet.title: _filled(enumerate(map(_trimmed, islice(sheet.values, _SPREADSHEET_ROWS)), 1), path)
+                for sheet in _visible_sheets(data, saved_values=False)
+            }
+            if any(cell.startswith("=") for rows in sheets.values() for _, cells in rows for cell in cells):
+                for sheet in _visible_sheets(data, saved_values=True):
+                    sheets[sheet.title] = _filled(_saved_values(sheet, dict(sheets[sheet.title]), path), path)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -165,9 +173,30 @@ def _workbook_rows(data: bytes, path: Path) -> list[Row]:
     return _padded(sheets[titles[0]]) if titles else []
 
 
+def _visible_sheets(data: bytes, saved_values: bool) -> Iterator[Any]:
+    import openpyxl
+
+    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=saved_values).worksheets:
+        if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()  # many writers state them wrongly
+            yield sheet
+
+
+def _saved_values(sheet: Any, typed: dict[int, list[str]], path: Path) -> Iterator[Row]:
+    """The rows with each formula's result. A script that writes a formula, or saves one again, stores no result."""
+    for line, cells in enumerate(islice(sheet.rows, _SPREADSHEET_ROWS), 1):
+        for cell, text in zip(cells, typed.get(line, ()), strict=False):
+            if text and cell.value is None and cell.data_type == "n":
+                raise InputError(
+                    f"{path}, sheet {sheet.title!r}, cell {cell.coordinate}: a formula without a saved result. "
+                    "Open the workbook in a spreadsheet and save it."
+                )
+        yield line, _trimmed(cell.value for cell in cells)
+
+
 def _trimmed(values: Iterable[object]) -> list[str]:
     """A row without the empty cells at its end, which a workbook stores if they have a format."""
-    cells = list(map(cell_text, values))
+    cells = ["=" if hasattr(value, "ref") else cell_text(value) for value in values]  # an array formula is an object
     while cells and not cells[-1]:
         cells.pop()
     return cells

@@ -88,7 +88,7 @@ def _patients(sheet: Sheet, name: str | None, options: InputOptions) -> tuple[tu
         return unify(["" if is_missing(cell) else cell for cell in cells]), []
     patients = read_patients(cells, sheet.places)
     respelt = {patient for patient, cell in zip(patients, cells, strict=True) if patient != cell}
-    notes = [f"Names that differ only in case, spaces or zeros were joined for {counted(len(respelt), 'patient')}."]
+    notes = [f"Spellings such as P-01 and p1 were taken for one name, for {counted(len(respelt), 'patient')}."]
     return patients, notes if respelt else []
 
 

@@ -7,7 +7,7 @@ from lnfs.tables.words import name_key
 
 Role = Literal["patient", "scan", "node", "class", "short axis", "image", "segmentation", "identifier"]
 
-_NUMBERED = "(id|ids|name|no|nr|num|number|code)?"
+_NUMBERED = "(id|ids|name|no|nr|num|number|code|#)?"
 _NAMES: dict[Role, str] = {
     "patient": f"(patient|patients|pat|subject|subj|participant|animal){_NUMBERED}|pt(id|no)|pid|mrn",
     "scan": f"scan{_NUMBERED}|timepoint",
@@ -22,6 +22,7 @@ _NAMES: dict[Role, str] = {
 _ROLE = re.compile("|".join(f"(?P<role{number}>{names})" for number, names in enumerate(_NAMES.values())))
 _ROLES = {f"role{number}": role for number, role in enumerate(_NAMES)}
 
+_LEGEND = re.compile(r"(?<=\w)\(.*(=|0/1|1/0|y/n|yes/no).*\)$")  # Class (0 = benign)
 _DIAGNOSTICS = re.compile(r"(^|[\W_])(diagnostics|general[\W_]?info)[\W_]", re.IGNORECASE)
 _PYRADIOMICS = re.compile(
     r"(^|[\W_])(original|wavelet|log[\W_]sigma|square|logarithm|exponential|gradient|lbp).{0,24}?"
@@ -38,7 +39,7 @@ _BOOKKEEPING = re.compile(
 
 def role_of(name: str) -> Role | None:
     """The role that a column of this name usually has. A column without a name is an identifier."""
-    match = _ROLE.fullmatch("" if is_unnamed(name) else name_key(name))
+    match = _ROLE.fullmatch("" if is_unnamed(name) else _LEGEND.sub("", name_key(name)))
     return _ROLES[str(match.lastgroup)] if match else None
 
 

@@ -71,7 +71,7 @@ class Sheet:
 
 def read_sheet(path: PathLike) -> Sheet:
     """Read a CSV, TSV, gzipped or xlsx table, leaving out title rows, a row of units and empty rows."""
-    rows = read_rows(Path(path))
+    rows = read_rows(Path(path).expanduser())
     if not rows:
         raise InputError(f"{path}: the file is empty.")
     start = _header_row(rows[:TOP_ROWS])
@@ -80,6 +80,11 @@ def read_sheet(path: PathLike) -> Sheet:
     if body and all(_UNIT.fullmatch(fold(cell)) for cell in body[0][1]):
         del body[0]
     return make_sheet(str(path), header, body)
+
+
+def is_frame(source: object) -> bool:
+    """Whether this is a pandas DataFrame."""
+    return hasattr(source, "columns") and hasattr(source, "notna")
 
 
 def frame_sheet(frame: Any) -> Sheet:
@@ -117,6 +122,8 @@ def make_sheet(source: str, header: Sequence[str], body: Sequence[Row], unit: st
         rows = [[row[at] for at in kept] for row in rows]
         ragged = [(row, sum(at < count for at in kept)) for row, count in ragged]
     names = tuple(" ".join(header[at].split()) or f"Unnamed: {at}" for at in kept)
+    if not any(map(is_pyradiomics, names)) and sum(is_pyradiomics(row[0]) for row in rows[:200] if row) > 5:
+        raise InputError(f"{source}: the features run down the first column. Transpose it: one row for each node.")
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"{source}: several columns are named {listed(repeated)}. Rename or remove the extra ones.")
     sheet = Sheet(source, names, rows, tuple(line for line, _ in body), unit, tuple(ragged))

@@ -11,6 +11,7 @@ _MISSING = frozenset(
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"
 _PLAIN = str.maketrans("‐‑–—−", "-----", _INVISIBLE)
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
+_BEFORE_NUMBER = re.compile(r"(?<=[^\W\d_])[-_#]*0*(?=[0-9])")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
 
 
@@ -38,8 +39,8 @@ def plain_number(text: str) -> str:
 
 
 def identifier_key(text: str) -> str:
-    """The same for two spellings of one identifier."""
-    return plain_number(fold(text).replace(" ", ""))
+    """The same for two spellings of one identifier: ``P-01`` and ``p1``, or ``007`` and ``7.0``."""
+    return plain_number(_BEFORE_NUMBER.sub("", fold(text).replace(" ", "")))
 
 
 def name_key(name: str) -> str:

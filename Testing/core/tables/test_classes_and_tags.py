@@ -52,6 +52,8 @@ def test_a_canonical_class_stays_as_it_is(text):
         "1.5,15",
         "<10 mm,>10 mm",
         "lgg,hgg",
+        "nsclc,sclc",
+        "ccrcc,chrcc,prcc",
         "male,female",
         "normal,abnormal",
         "typical,atypical",

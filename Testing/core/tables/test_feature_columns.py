@@ -189,3 +189,14 @@ def test_each_public_table_equals_what_pandas_reads(shared_data):
         table = load_table(path, InputOptions(independent_rows=True))
         assert np.array_equal(table.values, features.to_numpy(object).astype(float)), path.name
         assert table.classes == tuple(str(value).lower().removesuffix(".0") for value in classes), path.name
+
+
+def test_hyphens_and_zeros_before_a_number_do_not_split_a_patient(tmp_path):
+    names = ["P-01", "p1", "P_001", "P10", "P1-1", "P11", "P0", "P00"]
+    table = load(tmp_path, "patient,class,a\n" + "".join(f"{name},1,0.5\n" for name in names))
+    assert table.patients == ("P-01", "P-01", "P-01", "P10", "P1-1", "P11", "P0", "P0")
+
+
+def test_a_legend_or_number_sign_does_not_hide_a_column(tmp_path):
+    table = load(tmp_path, "Patient #,Class (0 = benign),a\n7,0,0.5\n")
+    assert (table.patients, table.classes, table.names) == (("7",), ("0",), ("a",))

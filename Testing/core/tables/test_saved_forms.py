@@ -6,6 +6,7 @@ import unicodedata
 import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -82,6 +83,33 @@ def test_gzip_workbook_and_dataframe_agree_with_csv(tmp_path, clean):
     indexed = frame.convert_dtypes().set_index(["patient", "scan"])
     for source in (tmp_path / "t.csv.gz", tmp_path / "t.xlsx", frame, indexed):
         assert_same(load_table(source), clean)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Узел", "cp1251"), ("węzeł złośliwy", "cp1250"), ("颈部", "gbk"), ("λεμφαδένας", "cp1253")]
+)
+def test_text_in_another_code_page_is_refused_not_garbled(tmp_path, name, encoding):
+    path = write(tmp_path, CLEAN.replace("ä", "").replace("III", name), encoding=encoding)
+    assert 'line 4: the file does not say which alphabet it uses. Save it as "CSV UTF-8"' in refusal(load_table, path)
+
+
+def test_a_formula_counts_by_its_saved_result_and_is_refused_without_one(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["patient", "class", "a", "b"], ["p", "ecs", "=1+1", '=""']):
+        book.active.append(row)
+    book.save(tmp_path / "script.xlsx")
+    assert "cell C2: a formula without a saved result" in refusal(load_table, tmp_path / "script.xlsx")
+    with zipfile.ZipFile(tmp_path / "script.xlsx") as old, zipfile.ZipFile(tmp_path / "excel.xlsx", "w") as new:
+        for name in old.namelist():
+            saved = re.sub(rb"1\+1</f><v( ?/>|></v>)", b"1+1</f><v>2</v>", old.read(name))
+            new.writestr(name, saved.replace(b'<c r="D2">', b'<c r="D2" t="str">'))
+    assert list(read_sheet(tmp_path / "excel.xlsx").rows[0]) == ["p", "ecs", "2", ""]
+
+
+def test_an_image_and_a_transposed_table_are_called_so(tmp_path):
+    assert "an image, not a table" in refusal(load_table, write(tmp_path, "", "ct.nii.gz"))
+    text = "patient,P1,P1\n" + "".join(f"original_glcm_{name},1,2\n" for name in "ABCDEF")
+    assert "Transpose it" in refusal(load, tmp_path, text)
 
 
 def test_a_workbook_with_two_tables_is_refused(tmp_path):
