@@ -16,6 +16,8 @@ from lnfs.imaging.segments import EMPTY, WHOLE_LAYER, Segment, declared_segments
 from lnfs.imaging.volumes import read_volume
 
 MAX_LABELS = 1000
+_ROUNDING = 1e-3
+"""nibabel stores a mask with a scale factor, after which 1 reads as 0.99999994."""
 
 
 def read_segments(path: PathLike, image: sitk.Image) -> list[Segment]:
@@ -68,6 +70,8 @@ def _read_label_map(path: Path, image: sitk.Image) -> list[Segment]:
     others = []
     for index, plane in enumerate(planes):
         layer = _Layer(plane, Grid.of(volume))
+        if plane.dtype.kind == "f" and 0 < np.abs(layer.rows - np.rint(layer.rows)).max(initial=0) < _ROUNDING:
+            layer = _Layer(np.rint(plane), Grid.of(volume))
         if cause := _not_labels(layer.rows, plane.size, bool(declared)):
             raise InputError(f"{path}: not a label map: {cause}. Is it a scan or a probability map?")
         named = {segment.value: segment for segment in declared if segment.layer == index}

@@ -1,6 +1,7 @@
 """Reading one NRRD, NIfTI or MetaImage file, image or mask, with the checks that ITK leaves out."""
 
 import gzip
+import io
 import os
 import shutil
 import sys
@@ -10,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import prod
 from pathlib import Path
+from struct import unpack_from
 
 import numpy as np
 import SimpleITK as sitk
@@ -20,6 +22,7 @@ from lnfs.imaging.grid import check_size
 
 _READERS = {"NRRD": "NrrdImageIO", "NIfTI": "NiftiImageIO", "MetaImage": "MetaImageIO"}
 _NIFTI_TYPES = {2: "u1", 4: "i2", 8: "i4", 16: "f4", 64: "f8", 256: "i1", 512: "u2", 768: "u4", 1024: "i8", 1280: "u8"}
+_NIFTI_HEADER = 348
 _CHUNK = 1 << 20
 
 
@@ -56,6 +59,8 @@ def read_volume(path: Path) -> sitk.Image:
         reader.SetImageIO(_READERS[kind])
         reader.SetFileName(names[0])
         try:
+            if kind == "NIfTI":
+                _check_nifti(path)
             reader.ReadImageInformation()
             check_size((*reader.GetSize(), reader.GetNumberOfComponents()), path)
             if reader.GetDimension() < 3:
@@ -69,6 +74,20 @@ def read_volume(path: Path) -> sitk.Image:
             raise (sheared(path) if "orthonormal" in str(error) else damaged(path)) from error
 
 
+@contextmanager
+def _unpacked(path: Path) -> Iterator[io.BufferedIOBase]:
+    with path.open("rb") as stored:
+        yield gzip.GzipFile(fileobj=stored) if stored.peek().startswith(b"\x1f\x8b") else stored
+
+
+def _check_nifti(path: Path) -> None:
+    """ITK reports a file that is no NIfTI on standard error. A header starts with its own length."""
+    with _unpacked(path) as file:
+        header = file.read(_NIFTI_HEADER)
+    if len(header) < _NIFTI_HEADER or _NIFTI_HEADER not in (*unpack_from("<i", header), *unpack_from(">i", header)):
+        raise damaged(path)
+
+
 def _read_nifti(path: Path, reader: sitk.ImageFileReader) -> sitk.Image:
     """ITK's geometry with voxels read here: ITK makes up the rest of a truncated file and turns NaN into 0."""
     code = _NIFTI_TYPES.get(int(reader.GetMetaData("datatype")))
@@ -76,9 +95,8 @@ def _read_nifti(path: Path, reader: sitk.ImageFileReader) -> sitk.Image:
         raise not_one_volume(path)
     voxels = np.empty(reader.GetSize()[::-1], code)
     buffer = voxels.data.cast("B")
-    with path.open("rb") as stored:
-        file = gzip.GzipFile(fileobj=stored) if stored.peek().startswith(b"\x1f\x8b") else stored
-        header = file.read(348)
+    with _unpacked(path) as file:
+        header = file.read(_NIFTI_HEADER)
         file.seek(int(float(reader.GetMetaData("vox_offset"))))
         if sum(file.readinto(buffer[at : at + _CHUNK]) for at in range(0, len(buffer), _CHUNK)) < len(buffer):
             raise EOFError
