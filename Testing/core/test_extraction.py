@@ -1,4 +1,6 @@
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -145,13 +147,14 @@ def test_nodes_that_cannot_be_measured_are_excluded_and_the_rest_go_on(folder):
 def test_unusable_files_are_excluded_and_the_rest_go_on(folder):
     (folder / "a.nrrd").write_bytes((folder / "a.nrrd").read_bytes()[:999])
     write_segments(folder / "none.seg.nrrd", [], scan())
-    rows = [("b", "b.nrrd", mask) for mask in ("labels.nii.gz", "b.nrrd", "none.seg.nrrd")]
+    save(folder / "ct.nrrd", scan(1))
+    rows = [("b", "b.nrrd", mask) for mask in ("labels.nii.gz", "ct.nrrd", "none.seg.nrrd")]
     table = extract(folder, ("a", "a.nrrd", "a.seg.nrrd"), *rows)
     assert table.patients == ("b", "b")
     assert reasons(table) == [
         ("a", "left", "unusable image file"),
         ("a", "right", "unusable image file"),
-        ("b", "b.nrrd", "unusable mask file"),
+        ("b", "ct.nrrd", "unusable mask file"),
         ("b", "none.seg.nrrd", "empty segment"),
     ]
 
@@ -229,3 +232,59 @@ def test_bad_input_gives_one_message_and_changes_no_file(folder, capsys, mask, o
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert {file: file.read_bytes() for file in folder.glob("*.*")} == before
+
+
+def test_keywords_are_named_like_the_options(folder):
+    (folder / "p.yaml").write_text("setting:\n  binCount: 16\n  voxelArrayShift: 1000\n")
+    options = {"params": folder / "p.yaml", "bin_width": 10, "resample": 1.5, "range": (-500, 500), "log_sigmas": 2}
+    settings = lnfs.ExtractionSettings(
+        bin_width=10,
+        spacing=(1.5,) * 3,
+        intensity_range=(-500, 500),
+        log_sigmas=(2,),
+        advanced={"voxelArrayShift": 1000},
+    )
+    for given in (options, {"settings": settings}, {"extraction": settings}):
+        assert extract(folder, ("a", "a.nrrd", "a.seg.nrrd"), **given).extraction["settings"] == settings.to_json()
+    with pytest.raises(InputError, match="Did you mean bin_width"):
+        extract(folder, ("a", "a.nrrd", "a.seg.nrrd"), binwidth=10)
+
+
+def test_extraction_options_are_never_silently_ignored_for_a_table(folder):
+    table = extract(folder, ("a", "a.nrrd", "a.seg.nrrd"))
+    assert lnfs.load_table(table, bin_width=25, engine="builtin") is table
+    with pytest.raises(InputError, match="bin width: 25 against 10"):
+        lnfs.load_table(table, bin_width=10)
+    assert "had no effect" in lnfs.load_table(replace(table, extraction=None), bin_width=10).notes[-1]
+
+
+def test_the_command_joins_classes_and_replaces_only_its_own_unedited_table(folder):
+    source, out, classes = cohort(folder, ("b", "b.nrrd", "labels.nii.gz")), folder / "f.csv", folder / "classes.csv"
+    classes.write_text("patient,node,class\nb,2,ecs\n")
+
+    def status(out, *options):
+        return main(["extract", str(source), "--classes", str(classes), "--out", str(out), "--jobs", "1", *options])
+
+    assert (status(out), status(out)) == (0, 0)
+    assert lnfs.load_table(out).classes == ("", "ecs")
+    out.write_bytes(edited := out.read_bytes().replace(b"b,,1,,", b"b,,1,pathologic,"))
+    assert (status(out), status(classes)) == (2, 2)
+    assert (out.read_bytes(), classes.read_text()) == (edited, "patient,node,class\nb,2,ecs\n")
+    assert status(out, "--overwrite") == 0
+
+
+def test_a_runs_folder_stands_for_its_features():
+    run = Path(__file__).parents[1] / "samples" / "run-1"
+    np.testing.assert_array_equal(lnfs.load_table(run).values, lnfs.open_run(run).features().values)
+
+
+def test_a_mask_that_a_scale_factor_has_left_just_off_whole_numbers_is_read(folder):
+    save(folder / "scaled.nii.gz", LABELS * np.float32(0.99999994))
+    scaled, plain = (extract(folder, ("a", "a.nrrd", name)) for name in ("scaled.nii.gz", "labels.nii.gz"))
+    np.testing.assert_array_equal(scaled.values, plain.values)
+
+
+def test_a_file_that_is_no_nifti_brings_no_line_from_itk(folder, capfd):
+    (folder / "page.nii").write_text("<html>Please log in</html>" * 50)
+    table = extract(folder, ("a", "a.nrrd", "labels.nii.gz"), ("b", "page.nii", "labels.nii.gz"))
+    assert (table.excluded[0].reason, capfd.readouterr().err) == ("unusable image file", "")

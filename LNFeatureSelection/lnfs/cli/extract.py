@@ -2,8 +2,8 @@
 
 import argparse
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lnfs.cli.workers import add_worker_arguments
 from lnfs.errors import InputError
@@ -11,6 +11,7 @@ from lnfs.progress import Progress
 from lnfs.radiomics.catalogue import FEATURE_SETS
 from lnfs.radiomics.settings import ENGINES, ExtractionSettings
 from lnfs.tables.feature_table import FeatureTable
+from lnfs.tables.options import INPUT_KEYWORDS, InputRequest
 
 _LISTED = 10
 
@@ -39,48 +40,35 @@ def _numbers(text: str) -> tuple[float, ...]:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number, or numbers with commas between") from None
 
 
-def extraction_settings(args: argparse.Namespace) -> ExtractionSettings:
-    """The settings that ``args`` ask for."""
-    engine = args.engine or "auto"
-    settings = ExtractionSettings.from_params(args.params, engine) if args.params else ExtractionSettings(engine=engine)
+def input_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """The options for reading and extraction, as Python's keywords."""
+    keywords = {name: value for name, value in vars(args).items() if name in INPUT_KEYWORDS}
     if args.resample and len(args.resample) not in (1, 3):
         raise InputError("--resample takes one number or three, with a decimal point: 1.5 or 1,1,2.")
-    given = {
-        "feature_set": args.feature_set,
-        "bin_width": args.bin_width,
-        "bin_count": args.bin_count,
-        "spacing": args.resample and (args.resample * 3)[:3],
-        "intensity_range": args.range,
-        "normalize": args.normalize,
-        "log_sigmas": args.log_sigmas,
-        "wavelet": args.wavelet,
-    }
-    changes = {name: value for name, value in given.items() if value is not None}
-    if "bin_width" in changes:
-        changes["bin_count"] = None
-    if "feature_set" in changes:
-        changes["features"] = ()
-    return replace(settings, **changes)
+    return keywords | {"resample": args.resample and (args.resample * 3)[:3]}
+
+
+def extraction_settings(args: argparse.Namespace) -> ExtractionSettings:
+    """The settings that ``args`` ask for."""
+    return InputRequest.of(input_keywords(args)).settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the arguments of ``lnfs extract``."""
-    parser.add_argument("cohort", metavar="COHORT", help="a cohort table, a study or a folder of patients")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the CSV file to write")
-    add_extraction_arguments(parser)
+    from lnfs.cli.input_options import add_file_arguments, add_input_arguments
+
+    add_input_arguments(parser, "COHORT", "a cohort table, a study or a folder of patients")
+    add_file_arguments(parser, "the CSV file to write", "replace a file that lnfs did not write, or that was edited")
     add_worker_arguments(parser)
 
 
 def run(args: argparse.Namespace, progress: Progress) -> None:
     """Extract, write and summarise."""
-    from lnfs.cli.input_options import show_pairing
-    from lnfs.cohort.read import read_cohort
+    from lnfs.cli.input_options import shared_arguments, shown_source
     from lnfs.extraction.extract import extract
 
-    settings, cohort = extraction_settings(args), read_cohort(args.cohort)
-    show_pairing(cohort)
-    table = extract(cohort, args.out, settings=settings, jobs=args.jobs, scheduler=args.scheduler, progress=progress)
-    print(*_summary(table, settings, args.out), sep="\n")
+    table = extract(shown_source(args), **shared_arguments(args, progress))
+    print(*_summary(table, extraction_settings(args), args.out), sep="\n")
 
 
 def _summary(table: FeatureTable, settings: ExtractionSettings, out: Path) -> list[str]:

@@ -2,12 +2,10 @@
 
 import argparse
 
-from lnfs.cli.input_options import add_input_arguments
+from lnfs.cli.input_options import add_file_arguments, add_input_arguments, shared_arguments, shown_source
 from lnfs.cli.run_options import add_validation_arguments
-from lnfs.cli.signature_options import add_file_arguments, shared_arguments
 from lnfs.cli.workers import add_worker_arguments
 from lnfs.progress import Progress
-from lnfs.signature.destinations import check_model_destination, input_files
 from lnfs.signature.fit import VALIDATION_OPTIONS, fit
 
 
@@ -21,7 +19,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, progress: Progress) -> None:
-    check_model_destination(args.out, input_files(args.input, args.params), args.overwrite)
     validation = {name: value for name, value in vars(args).items() if name in VALIDATION_OPTIONS}
-    model = fit(selector=args.selector, target=args.target, **validation, **shared_arguments(args, progress))
+    model = fit(shown_source(args), args.selector, target=args.target, **validation, **shared_arguments(args, progress))
     print(f"{model.describe()}\n\nThe model is in {args.out}.")

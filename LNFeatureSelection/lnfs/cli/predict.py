@@ -2,8 +2,7 @@
 
 import argparse
 
-from lnfs.cli.input_options import add_input_arguments
-from lnfs.cli.signature_options import add_file_arguments, shared_arguments
+from lnfs.cli.input_options import add_file_arguments, add_input_arguments, shared_arguments, shown_source
 from lnfs.cli.workers import add_worker_arguments
 from lnfs.errors import InputError
 from lnfs.progress import Progress
@@ -29,6 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, progress: Progress) -> None:
     if args.input.lower().endswith(".json") and not args.model.lower().endswith(".json"):
         raise InputError(f"The model comes first: lnfs predict {args.input} {args.model}")
-    found = predict(args.model, prevalence=args.prevalence, **shared_arguments(args, progress))
+    found = predict(args.model, shown_source(args), prevalence=args.prevalence, **shared_arguments(args, progress))
     left = f", the nodes without one in {excluded_path(args.out).name}" * bool(found.excluded)
     print(f"{found.describe()}\n\nPredictions are in {args.out}, this summary in {summary_path(args.out).name}{left}.")

@@ -21,6 +21,8 @@ class Entry:
     """Where the row stands, for messages: ``cohort.csv, line 7``."""
     columns: dict[str, str] = field(default_factory=dict)
     """The row's other cells, by column name."""
+    node: str = ""
+    """What the row calls its node. Without ``segment``, it chooses among the segments of a mask that has several."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lnfs.cohort.classes import NODE_CLASSES
+from lnfs.cohort.read import COHORT_TABLE, SYNTHETIC_MARK
 from lnfs.cohort.tags import NodeTag
 from lnfs.demo.neck import GRID, acquire, draw_neck
 from lnfs.demo.nodes import TRAITS, draw_node
@@ -30,8 +31,8 @@ def make_demo(
 
     Classes are stored in the segments, unless ``labelled`` is false. The same seed gives the same files.
     """
-    folder = Path(folder)
-    table, notice = folder / "cohort.csv", folder / "SYNTHETIC.txt"
+    folder = Path(folder).expanduser()
+    table, notice = folder / COHORT_TABLE, folder / SYNTHETIC_MARK
     if patients < 1 or seed < 0:
         raise InputError(f"The demo needs 1 or more patients and a seed of 0 or more; got {patients} and {seed}.")
     if table.exists() and not notice.exists():

@@ -21,6 +21,9 @@ from lnfs.parallel import Workers
 from lnfs.progress import Progress, silent
 from lnfs.radiomics.settings import ExtractionSettings
 from lnfs.tables.feature_table import FeatureTable
+from lnfs.tables.options import InputOptions, InputRequest
+from lnfs.tables.sheet import read_sheet
+from lnfs.tables.stored import is_replaceable, with_options
 from lnfs.tables.write import write_feature_table
 
 _ATTEMPTS = 3
@@ -28,37 +31,59 @@ _SECONDS_A_SCAN = 0.3
 
 
 def extract(
-    cohort: Cohort | PathLike,
+    cohort: Any,
     out: PathLike | None = None,
     *,
-    settings: ExtractionSettings | None = None,
-    engine: str | None = None,
-    params: PathLike | None = None,
+    overwrite: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
+    **options: Any,
 ) -> FeatureTable:
     """Measure each node of a cohort table, study or folder of patients, and write the table to ``out`` if given.
 
-    ``params`` is a pyradiomics parameter file, in place of ``settings``; ``engine`` overrides theirs. A node that
-    cannot be measured is listed in `FeatureTable.excluded`. Values are cached, so a repeated call resumes.
+    ``options`` are those of ``lnfs extract`` (``engine``, ``params``, ``bin_width``, ``classes``, …), or ``settings``.
+    A node that cannot be measured is listed in `FeatureTable.excluded`. Values are cached, so a repeated call resumes.
     """
-    if settings and params:
-        raise InputError("Give either settings or a parameter file, not both.")
-    if params:
-        settings = ExtractionSettings.from_params(params, engine or "auto")
-    settings = settings or ExtractionSettings()
-    workers = Workers(jobs, scheduler)
+    request, workers = InputRequest.of(options | {"for_prediction": True}), Workers(jobs, scheduler)
     if not isinstance(cohort, Cohort):
-        cohort = read_cohort(cohort)
+        cohort = read_cohort(cohort, request.options)
+    if out is not None:
+        _check_destination(out := Path(out).expanduser(), cohort, overwrite)
+    table = extract_cohort(cohort, request.options, request.settings, workers, progress)
+    if out is not None:
+        write_feature_table(table, out)
+    return table
+
+
+def extract_cohort(
+    cohort: Cohort, options: InputOptions, settings: ExtractionSettings, workers: Workers, progress: Progress
+) -> FeatureTable:
+    """The table of a cohort that was read with ``options``."""
+    if options.classes:
+        read_sheet(options.classes)  # a wrong file is refused before the long work
+    if options.independent_rows and not any(entry.patient for entry in cohort.entries):
+        cohort = _patient_for_each_image(cohort)
+    table = _measured_table(cohort, settings, workers, progress)
+    if not cohort.source.is_dir():  # the cohort table's own columns are read already
+        options = replace(options, patient_column=None if any(table.patients) else options.patient_column)
+        options = options if options.classes else replace(options, class_column=None)
+    return with_options(table, options, str(cohort.source))
+
+
+def _patient_for_each_image(cohort: Cohort) -> Cohort:
+    images = dict.fromkeys(entry.image for entry in cohort.entries)
+    patients = {image: f"image {number}" for number, image in enumerate(images, 1)}
+    return replace(cohort, entries=tuple(replace(entry, patient=patients[entry.image]) for entry in cohort.entries))
+
+
+def _measured_table(cohort: Cohort, settings: ExtractionSettings, workers: Workers, progress: Progress) -> FeatureTable:
     # Workers may have another working directory.
     entries = (
         replace(row, image=row.image.absolute(), segmentation=row.segmentation.absolute()) for row in cohort.entries
     )
     cohort = replace(cohort, entries=tuple(entries))
-    if out is not None:
-        _check_destination(Path(out), cohort)
-    extraction = _describe(replace(settings, engine=engine or settings.engine))
+    extraction = _describe(settings)
     context = digest(code_digest(), extraction, version("pydicom"))
     for _ in range(_ATTEMPTS):  # a study may be edited and saved while it is being measured
         scans = group_scans(cohort.entries, context, progress)
@@ -67,19 +92,21 @@ def extract(
             break
     else:
         raise InputError(f"{changed[0].path}: this scan or its masks keep changing. Run again once they are saved.")
-    table = build_table(cohort, scans, extraction)
-    if out is not None:
-        write_feature_table(table, out)
-    return table
+    return build_table(cohort, scans, extraction)
 
 
-def _check_destination(out: Path, cohort: Cohort) -> None:
+def _check_destination(out: Path, cohort: Cohort, overwrite: bool) -> None:
     if out.is_dir() or out.suffix.lower() != ".csv":
         raise InputError(f"{out}: the feature table needs a file name that ends in .csv.")
     if out.exists() and cohort.source.exists() and out.samefile(cohort.source):
         raise InputError(f"{out}: this is the cohort table itself. Choose another name for the features.")
     if out.exists() and out.with_name("run.json").exists():
         raise InputError(f"{out}: this file belongs to a run. Choose another folder for the features.")
+    if not (overwrite or is_replaceable(out)):
+        raise InputError(
+            f"{out}: this file exists, and was written or edited by another program. "
+            "Choose another name, or replace it with --overwrite."
+        )
 
 
 def _describe(settings: ExtractionSettings) -> dict[str, Any]:

@@ -39,12 +39,19 @@ def list_segments(segments: Sequence[Segment]) -> str:
     return ", ".join(map(str, segments[:_LISTED])) + more
 
 
+def wanted_segment(entry: Entry, segments: Sequence[Segment]) -> str:
+    """The text that chooses among ``segments``. The class of one named node must never go to its neighbours too."""
+    by_node = len(segments) > 1 and (entry.node_class or matching(segments, entry.node))
+    return entry.segment or (entry.node if by_node else "")
+
+
 def select_nodes(entry: Entry, segments: Sequence[Segment]) -> list[Node]:
     """The nodes that ``entry`` means among the ``segments`` of its mask file; none if its segment is absent."""
-    chosen = matching(segments, entry.segment)
-    if entry.segment.strip() and len(chosen) > 1:
+    wanted = wanted_segment(entry, segments)
+    chosen = matching(segments, wanted)
+    if wanted.strip() and len(chosen) > 1:
         raise InputError(
-            f"{place_of(entry)}: segment {entry.segment!r} matches {len(chosen)} segments of "
+            f"{place_of(entry)}: segment {wanted!r} matches {len(chosen)} segments of "
             f"{entry.segmentation.name}: {list_segments(chosen)}. Give an ID or name that only one has."
         )
     return [_node(entry, segment) for segment in chosen]

@@ -1,7 +1,7 @@
 """What the user should know about an extraction, in sentences without identifiers."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -21,6 +21,12 @@ def flag_notes(flags: Sequence[Mapping[str, str]]) -> list[str]:
         f"{count:,} of {len(flags):,} nodes {'has' if count == 1 else 'have'} {_PHRASES.get(kind, kind)}."
         for kind, count in Counter(kind for each in flags for kind in each).items()
     ]
+
+
+def shared_class_notes(nodes_by_row: Iterable[int]) -> list[str]:
+    """A note if a row with a class names no segment of a mask that holds several."""
+    count = sum(nodes > 1 for nodes in nodes_by_row)
+    return [f"Cohort rows that name no segment, and so gave one class to several nodes: {count:,}."] * (count > 0)
 
 
 def unlisted_notes(count: int) -> list[str]:

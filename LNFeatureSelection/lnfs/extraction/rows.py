@@ -12,10 +12,10 @@ from lnfs.cohort.entries import Cohort, Entry
 from lnfs.cohort.patients import unify
 from lnfs.errors import InputError
 from lnfs.extraction.nodes import Node, list_segments, select_nodes
-from lnfs.extraction.notes import flag_notes, unlisted_notes, voxel_size_notes
+from lnfs.extraction.notes import flag_notes, shared_class_notes, unlisted_notes, voxel_size_notes
 from lnfs.extraction.records import Measured
 from lnfs.extraction.scans import ScanWork, check_owners, distinct
-from lnfs.imaging.segments import EMPTY, UNDECLARED, Problem, Segment
+from lnfs.imaging.segments import EMPTY, UNDECLARED, Problem
 from lnfs.tables.feature_table import Exclusion, FeatureTable
 
 
@@ -54,6 +54,7 @@ def build_table(cohort: Cohort, scans: Mapping[Path, ScanWork], extraction: dict
         excluded=tuple(excluded),
         notes=(
             *flag_notes([row.measured.flags for row in rows]),
+            *shared_class_notes(Counter(id(row.node.entry) for row in rows if row.node.entry.node_class).values()),
             *unlisted_notes(sum(scan.count_unlisted() for scan in distinct(scans))),
             *voxel_size_notes([row.scan.record.spacing for row in rows], extraction["settings"]["spacing"]),
         ),
@@ -69,7 +70,7 @@ def _results(entry: Entry, scan: ScanWork) -> Iterator[_Row | Exclusion]:
     for node in nodes:
         key = scan.outcome_keys(mask).get(node.segment.key, "")
         outcome = failure or scan.record.outcomes[key]
-        name = _name(node.segment, mask, scan)
+        name = _name(node, scan)
         if isinstance(outcome, Problem):
             yield Exclusion("node", name, *outcome, node.patient, node.scan)
         else:
@@ -77,12 +78,17 @@ def _results(entry: Entry, scan: ScanWork) -> Iterator[_Row | Exclusion]:
     if not nodes:
         absent = Problem("segment not found", f"{mask} holds only: {list_segments(segments)}.")
         problem = failure or (absent if segments else Problem(EMPTY.reason, f"{mask} holds no segment."))
-        yield Exclusion("node", entry.segment or mask.name, *problem, entry.patient, entry.scan)
+        yield Exclusion("node", entry.segment or entry.node or mask.name, *problem, entry.patient, entry.scan)
 
 
-def _name(segment: Segment, mask: Path, scan: ScanWork) -> str:
-    """A label map names no segments, so where a scan has several such files, the file's name tells them apart."""
-    if scan.masks[mask].declared or len(scan.masks) == 1:
+def _name(node: Node, scan: ScanWork) -> str:
+    """A label map names no segments, so the row does or, where a scan has several such files, the file's name."""
+    segment, entry, mask = node.segment, node.entry, node.entry.segmentation
+    if scan.masks[mask].declared:
+        return segment.name
+    if entry.node and (entry.segment or len(scan.outcome_keys(mask)) == 1):
+        return entry.node
+    if len(scan.masks) == 1:
         return segment.name
     stem = Path(mask.name.removesuffix(".gz")).stem
     return stem if len(scan.outcome_keys(mask)) == 1 else f"{stem} {segment.name}"

@@ -105,7 +105,7 @@ class ScanWork:
         left = {(mask, segment.key) for mask in self.masks for segment in self.segments(mask)}
         for entry in self.entries:
             mask = entry.segmentation
-            left -= {(mask, segment.key) for segment in matching(self.segments(mask), entry.segment)}
+            left -= {(mask, node.segment.key) for node in select_nodes(entry, self.segments(mask))}
         return len(left)
 
     def is_current(self) -> bool:

@@ -1,6 +1,5 @@
 """Getting from an input the features that a model needs, measured as the model's own were."""
 
-import os
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 
 from lnfs.cohort.entries import Cohort
 from lnfs.errors import InputError
-from lnfs.inputs import InputOptions, load_table, open_input
+from lnfs.inputs import InputRequest, as_table, open_input, recorded_settings, source_name
 from lnfs.parallel import Workers
 from lnfs.progress import Progress
 from lnfs.radiomics.settings import ExtractionSettings
@@ -21,12 +20,6 @@ from lnfs.tables.words import counted, name_key
 _CHOOSE_COLUMNS = ("feature_set", "features", "original", "log_sigmas", "wavelet", "other_filters")
 _NAMED = 12
 _FEW_NODES = 4  # so few can all lack a feature because it is undefined for them
-
-
-def source_name(source: Any) -> str:
-    """What messages call an input."""
-    source = source.source if isinstance(source, Cohort) else source
-    return str(source) if isinstance(source, str | os.PathLike) else "the table"
 
 
 def _require_same(settings: ExtractionSettings, other: ExtractionSettings, message: str) -> None:
@@ -46,12 +39,8 @@ def _from_diagnostics(table: FeatureTable, source: Any) -> ExtractionSettings | 
 
 def settings_of(table: FeatureTable, stated: ExtractionSettings | None, source: Any) -> ExtractionSettings | None:
     """The settings that ``table`` records or, failing that, those that the user ``stated`` or pyradiomics did."""
-    if table.extraction is None:
+    if (recorded := recorded_settings(table, source)) is None:
         return replace(stated, engine="auto") if stated else _from_diagnostics(table, source)
-    try:
-        recorded = ExtractionSettings.from_json(table.extraction.get("settings"))  # type: ignore[arg-type]
-    except InputError as error:
-        raise InputError(f"{source_name(source)}: the record of its extraction is damaged: {error}") from error
     if stated:
         message = "extracted with other settings than those given ({}). Leave the extraction options out."
         _require_same(recorded, stated, f"{source_name(source)}: {message}")
@@ -71,29 +60,22 @@ def _settings_for_cohort(model: Model, cohort: Cohort, stated: ExtractionSetting
 
 
 def load_for_model(
-    model: Model,
-    source: Any,
-    options: InputOptions,
-    stated: ExtractionSettings | None,
-    engine: str | None,
-    workers: Workers,
-    progress: Progress,
+    model: Model, source: Any, request: InputRequest, workers: Workers, progress: Progress
 ) -> tuple[FeatureTable, bool]:
     """The table of ``source`` with all of the model's features, and whether its settings are known to match."""
-    options = replace(options, for_prediction=True)
+    options, settings, stated = replace(request.options, for_prediction=True), request.settings, request.stated
     opened = open_input(source, options)
     if isinstance(opened, Cohort):
-        settings = _settings_for_cohort(model, opened, stated)
-        settings = replace(settings, engine=engine or (stated.engine if stated else "auto"))
+        settings = replace(_settings_for_cohort(model, opened, stated), engine=settings.engine)
         source, stated = opened, None
-        table = load_table(opened, options, settings=settings, workers=workers, progress=progress)
+        table = as_table(opened, options, settings, workers, progress)
     else:
-        settings, table = None, opened
+        table = opened
     # A clinical column, or one that looks like a row number here, is a feature only on request.
     absent = {name_key(name) for name in model.names if name not in table.names}
     if aside := [name for name in table.columns if name_key(name) in absent]:
         options = replace(options, include=(*options.include, *aside))
-        table = load_table(source, options, settings=settings, workers=workers, progress=progress)
+        table = as_table(source, options, settings, workers, progress)
     measured = settings_of(table, stated, source)
     if measured and model.extraction:
         message = "extracted with other settings than the model's ({}). Give the cohort instead, to measure it anew."

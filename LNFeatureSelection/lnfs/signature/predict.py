@@ -10,15 +10,14 @@ import numpy as np
 from lnfs.errors import InputError
 from lnfs.extraction.notes import VOXEL_SIZES_DIFFER
 from lnfs.files import PathLike
-from lnfs.inputs import InputOptions
+from lnfs.inputs import InputRequest, source_name
 from lnfs.parallel import Workers
 from lnfs.progress import Progress, silent
-from lnfs.radiomics.settings import ExtractionSettings
 from lnfs.selection.arrays import Floats
 from lnfs.signature.destinations import check_predictions_destination, input_files
 from lnfs.signature.external import validate
 from lnfs.signature.logistic import expit, to_log_odds
-from lnfs.signature.matching import load_for_model, source_name
+from lnfs.signature.matching import load_for_model
 from lnfs.signature.model import Model, load_model
 from lnfs.signature.predictions import Predictions
 from lnfs.tables.feature_table import Exclusion, FeatureTable
@@ -89,8 +88,6 @@ def predict(
     out: PathLike | None = None,
     *,
     prevalence: float | None = None,
-    extraction: ExtractionSettings | None = None,
-    engine: str | None = None,
     overwrite: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -100,18 +97,17 @@ def predict(
     """Apply a model, or the one at a path, to a cohort or a table. Write the predictions to ``out`` if given.
 
     The probabilities assume that ``prevalence`` of the nodes are positive; by default, as many as in training.
-    ``extraction`` is only for a model or a table that does not record its own. ``options`` are the fields of
-    `InputOptions`.
+    ``options`` are those of `lnfs.extract`; extraction settings are only for a model or a table that records none.
     """
     if prevalence is not None and not (isinstance(prevalence, Real) and 0 < prevalence < 1):
         raise InputError(f"prevalence must lie between 0 and 1, such as 0.2 for 20%; got {prevalence!r}.")
-    reading, workers = InputOptions(**options), Workers(jobs, scheduler)
-    inputs = input_files(model, source, reading.classes)
+    request, workers = InputRequest.of(options), Workers(jobs, scheduler)
+    inputs = input_files(model, source, request.options.classes)
     if not isinstance(model, Model):
         model = load_model(model)
     if out is not None:
         check_predictions_destination(Path(out).expanduser(), inputs, overwrite)
-    table, checked = load_for_model(model, source, reading, extraction, engine, workers, progress)
+    table, checked = load_for_model(model, source, request, workers, progress)
     found = _apply(model, *_scorable(model, table, source), float(prevalence or model.calibration.prevalence))
     notes = [note for note in table.notes if not note.startswith(VOXEL_SIZES_DIFFER)]  # too late to resample
     found = replace(found, notes=(*found.notes, *[_UNCHECKED] * (not checked), *notes), inputs=inputs)

@@ -1,14 +1,17 @@
 """Reading back the tables of `lnfs.tables.write`, as written or after the user has edited them."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from lnfs.cohort.classes import read_classes
+from lnfs.cohort.patients import unify
 from lnfs.errors import InputError
-from lnfs.files import read_csv, read_json
+from lnfs.files import csv_text, read_csv, read_json
 from lnfs.tables.feature_table import SHORT_AXIS, Exclusion, FeatureTable
 from lnfs.tables.options import InputOptions
 from lnfs.tables.read import build_table
@@ -34,6 +37,18 @@ def read_untouched(path: Path) -> FeatureTable | None:
     return replace(table, values=numbers[:, 1:].copy(), short_axis=short_axis)
 
 
+def is_replaceable(path: Path) -> bool:
+    """Whether no work of the user's would be lost with the file: it is absent, empty, or as we wrote it."""
+    if not path.exists():
+        return True
+    if info_path(path).exists():
+        with suppress(InputError):
+            return read_json(info_path(path), FORMAT, FORMAT_VERSION).get("sha256") == file_digest(path)
+    ours = csv_text(LEADING_COLUMNS).encode()
+    with path.open("rb") as file:  # an extraction that was stopped may have left its table without the record
+        return file.read(len(ours)) in (ours, b"")
+
+
 def read_edited(path: Path, sheet: Sheet, options: InputOptions) -> FeatureTable | None:
     """The table in ``sheet`` with the record of its extraction, if it is an edited copy of one that we wrote."""
     described = _read_info(path)
@@ -55,7 +70,18 @@ def read_edited(path: Path, sheet: Sheet, options: InputOptions) -> FeatureTable
     return _rebuilt(sheet, replace(written, columns=columns, notes=(*written.notes, note)), options)
 
 
-def reread(table: FeatureTable, options: InputOptions, source: str) -> FeatureTable:
+def with_options(table: FeatureTable, options: InputOptions, source: str) -> FeatureTable:
+    """``table`` itself, unless the options change it or its patients and classes are not in order."""
+    changes = options.class_column or options.patient_column or options.include or options.classes
+    if len(table) and (changes or not (all(table.patients) or options.for_prediction)):
+        return _reread(table, options, source)
+    patients = unify(table.patients)
+    classes = read_classes(table.classes, [f"{source}, node {number}" for number in range(1, len(table) + 1)])
+    in_order = (patients, classes) == (table.patients, table.classes)
+    return table if in_order else replace(table, patients=patients, classes=classes)
+
+
+def _reread(table: FeatureTable, options: InputOptions, source: str) -> FeatureTable:
     """``table`` as it would be read from a file with these options."""
     rows = [list(map(str, row)) for row in table_rows(table)]
     sheet = Sheet(source, (*LEADING_COLUMNS, *table.names), rows, tuple(range(1, len(rows) + 1)), "node")

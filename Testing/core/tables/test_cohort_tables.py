@@ -4,12 +4,15 @@ import argparse
 import unicodedata
 
 import numpy as np
+import pandas as pd
 import pytest
 import SimpleITK as sitk
 
+import lnfs
 from lnfs.cli.input_options import add_input_arguments, load_input
 from lnfs.cli.workers import add_worker_arguments
 from lnfs.cohort.read import read_cohort
+from lnfs.inputs import load_table
 from lnfs.progress import silent
 from support.tables import refusal, write
 
@@ -35,11 +38,11 @@ def folder(tmp_path):
     return tmp_path
 
 
-def command(*argv, **keywords):
+def command(*argv):
     parser = argparse.ArgumentParser()
     add_input_arguments(parser)
     add_worker_arguments(parser)
-    return load_input(parser.parse_args([*map(str, argv), "--jobs", "1", "--engine", "builtin"]), silent, **keywords)
+    return load_input(parser.parse_args([*map(str, argv), "--jobs", "1", "--engine", "builtin"]), silent)
 
 
 def test_a_cohort_table_is_read_as_people_type_it(folder):
@@ -92,11 +95,12 @@ def test_two_unnamed_scans_of_a_patient_stay_apart(folder):
         (COHORT.replace("p1 ", ""), "line 3: the row has no patient"),
         (COHORT.replace("p1 ", "P3"), "line 3: this image belongs to 'P3' here, but to 'P1' on line 2"),
         (COHORT.replace("Non pathologic", "pathologc"), "line 4: the class 'pathologc'"),
-        (COHORT.replace("image", "picture"), "no image column"),
+        (COHORT.replace("image", "picture").replace("ct.nrrd", "gone.nrrd"), "no image column"),
+        (COHORT.replace("P2/ct", "P2/mask"), "line 4: the image and the segmentation are the same file"),
         (COHORT.replace("level", "mask"), "could each be the segmentation column"),
         (COHORT.replace("P2/ct.nrrd", "x" * 5000), "files not found (line 4"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_doubtful_cohort_table_is_refused(folder, text, message):
     assert message in refusal(read_cohort, write(folder, text))
@@ -118,7 +122,7 @@ def test_a_batch_table_needs_its_patients_named(folder):
     assert "perhaps 'ID'" in refusal(command, path)
     assert command(path, "--patient-column", "id").patients == ("a", "a", "b")
     assert command(path, "--independent-rows").patients == ("image 1", "image 1", "image 2")
-    assert command(path, for_prediction=True).patients == ("", "", "")
+    assert load_table(path, for_prediction=True, engine="builtin").patients == ("", "", "")
 
 
 def test_options_name_a_cohorts_class_column_and_further_features(folder):
@@ -147,3 +151,52 @@ def test_the_lung_nodules_are_listed(shared_data):
     entries = read_cohort(shared_data / "lung-nodules").entries
     assert (len(entries), len({entry.patient for entry in entries})) == (486, 270)
     assert sum(entry.node_class == "malignant" for entry in entries) == 171
+
+
+@pytest.mark.parametrize("names", ["CT,mask", "image,seg", "scan,label", "CT file,ROI file"])
+def test_columns_of_paths_are_found_under_other_names(folder, names):
+    text = f"patient,{names},class\nP1,P1/ct.nrrd,P1/mask.nrrd,ecs\n"
+    (entry,) = read_cohort(write(folder, text)).entries
+    assert (entry.image, entry.segmentation) == (folder / "P1/ct.nrrd", folder / "P1/mask.nrrd")
+    assert command(write(folder, text)).classes == ("ecs", "ecs")
+
+
+def test_features_beside_a_column_of_images_are_no_cohort(folder):
+    assert command(write(folder, "patient,class,image,a,b\nP1,ecs,P1/ct.nrrd,1.5,2\n")).names == ("a", "b")
+
+
+@pytest.mark.parametrize("column", ["node", "ROI", "lesion_id", "value"])
+def test_a_node_column_chooses_the_segment_so_its_class_goes_to_no_other(folder, column):
+    rows = "P1,P1/ct.nrrd,P1/mask.nrrd,2,ecs\nP2,P2/ct.nrrd,P2/mask.nrrd,level II,ecs\n"
+    table = command(write(folder, f"patient,image,mask,{column},class\n{rows}"))
+    assert (table.patients, table.columns["segment_id"]) == (("P1",), ("2",))
+    assert [(left.name, left.reason) for left in table.excluded] == [("level II", "segment not found")]
+    assert "no row of the cohort names were not measured: 3." in table.notes[-1]
+
+
+def test_a_node_column_names_the_nodes_of_label_maps(folder):
+    assert command(write(folder, COHORT.replace("level", "node").replace("pathologic,II", "pathologic,"))).nodes == (
+        ("II", "III", "1", "2")
+    )
+
+
+def test_one_class_for_several_segments_is_noted(folder):
+    assert "Cohort rows that name no segment, and so gave one class to several nodes: 1." in (
+        command(write(folder, COHORT)).notes
+    )
+
+
+def test_paths_that_start_at_the_current_folder_are_explained(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    assert "move the table there" in refusal(read_cohort, write(folder / "P1", COHORT))
+
+
+def test_a_dataframe_and_a_workbook_in_the_folder_serve_as_the_cohort(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    expected = command(write(folder, COHORT))
+    frame = pd.read_csv(folder / "table.csv").rename(columns={"class": "status"})
+    frame.to_excel(folder / "cohort.xlsx")
+    for source in (frame, folder):
+        for read in (lnfs.extract, load_table):
+            table = read(source, class_column="status", engine="builtin")
+            assert (table.classes, table.values.tolist()) == (expected.classes, expected.values.tolist())
