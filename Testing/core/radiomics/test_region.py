@@ -24,6 +24,7 @@ def node(dtype=np.int16, centre=(10, 44, 47), spacing=(0.7, 0.8, 2.0)):
 @pytest.fixture
 def differences(tmp_path):
     def compare(image, mask, setting=None, images=None, features=FEW, engine="builtin"):
+        pytest.importorskip("radiomics")
         params = {"setting": setting or {}, "imageType": images or {"Original": {}}, "featureClass": features}
         (tmp_path / "params.json").write_text(json.dumps(params))
         settings = ExtractionSettings.from_params(tmp_path / "params.json", engine)
