@@ -79,7 +79,6 @@ set(MODULE_PYTHON_SCRIPTS
   lnfs/cli/repeat.py
   lnfs/cli/run_options.py
   lnfs/cli/run_text.py
-  lnfs/cli/signature_options.py
   lnfs/cli/workers.py
   lnfs/cohort/__init__.py
   lnfs/cohort/classes.py

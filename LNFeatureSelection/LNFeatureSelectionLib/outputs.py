@@ -49,13 +49,13 @@ def noted_source(run_folder: Path) -> Path | None:
 
 
 def is_extracted(source: Path) -> bool:
-    """Whether ``source`` is a feature table written by ``lnfs``, whose rows name segments but no images."""
-    return source.is_file() and info_path(source).exists()
+    """Whether ``source`` is a run or a feature table of ``lnfs``, whose rows name segments but no images."""
+    return (source / RECORD).exists() if source.is_dir() else info_path(source).exists()
 
 
 def images_of(source: Path) -> Path:
-    """The input that has the images of ``source``: for a run's ``features.csv`` that run's input, if it is known."""
-    return (is_extracted(source) and source.name == "features.csv" and noted_source(source.parent)) or source
+    """The input that has the images of ``source``: for a run or its features, that run's input, if it is known."""
+    return noted_source(source.parent if source.name == "features.csv" else source) or source
 
 
 def export(run: Run, destination: Path, name: str | None) -> None:

@@ -1,4 +1,5 @@
 import shutil
+import weakref
 from dataclasses import replace
 from pathlib import Path
 
@@ -288,3 +289,24 @@ def test_a_file_that_is_no_nifti_brings_no_line_from_itk(folder, capfd):
     (folder / "page.nii").write_text("<html>Please log in</html>" * 50)
     table = extract(folder, ("a", "a.nrrd", "labels.nii.gz"), ("b", "page.nii", "labels.nii.gz"))
     assert (table.excluded[0].reason, capfd.readouterr().err) == ("unusable image file", "")
+
+
+def test_a_mask_that_has_lost_only_its_origin_is_not_measured_on_other_tissue(folder):
+    image, mask = scan(), as_image(LABELS)
+    image.SetOrigin((3, 3, 0))
+    mask.SetOrigin((0, 0, 0))
+    with pytest.raises(InputError, match="lost its geometry"):
+        extract(folder, ("a", save(folder / "shifted.nrrd", image), save(folder / "bare.nrrd", mask)))
+
+
+def test_each_scan_is_released_before_the_next_is_read(folder, monkeypatch):
+    read, images, alive = worker.read_image, [], []
+
+    def watched(path):
+        alive.append(sum(image() is not None for image in images))
+        images.append(weakref.ref(image := read(path)))
+        return image
+
+    monkeypatch.setattr(worker, "read_image", watched)
+    extract(folder, ("a", "a.nrrd", "labels.nii.gz"), ("b", "b.nrrd", "labels.nii.gz"))
+    assert alive == [0, 0]

@@ -23,6 +23,20 @@ def embolden(widget: qt.QWidget) -> None:
     widget.setFont(font)
 
 
+def delayed(milliseconds: int, action: Callable[[], object]) -> qt.QTimer:
+    """A timer that, once started, calls ``action`` one time and shows its errors."""
+
+    def act() -> None:
+        with showing_errors():
+            action()
+
+    timer = qt.QTimer()
+    timer.setSingleShot(True)
+    timer.interval = milliseconds
+    timer.connect("timeout()", act)
+    return timer
+
+
 def is_dark() -> bool:
     """Whether the application's theme is dark."""
     return qt.QApplication.palette().color(qt.QPalette.Window).lightness() < 128

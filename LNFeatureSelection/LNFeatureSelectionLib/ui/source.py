@@ -8,7 +8,7 @@ from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.arguments import absolute
 from LNFeatureSelectionLib.signals import Signal
-from LNFeatureSelectionLib.ui.controls import fold, set_tip
+from LNFeatureSelectionLib.ui.controls import delayed, fold, set_tip
 from LNFeatureSelectionLib.ui.form import Form
 from LNFeatureSelectionLib.ui.status import in_panel_words
 from LNFeatureSelectionLib.worker import tasks
@@ -28,9 +28,7 @@ class SourceChooser(qt.QWidget):
         self.found: dict[str, Any] | None = None
         self._for_prediction = for_prediction
         self._reader = Runner()
-        self._typing = qt.QTimer()
-        self._typing.setSingleShot(True)
-        self._typing.connect("timeout()", self._read)
+        self._typing = delayed(_TYPING_MS, self._read)
         self.form, self.columns = _source_form(), _columns_form()
         self._columns_box = fold(_("Columns"), _("Needed only where the table's column names are not the usual ones."))
         self._columns_box.setLayout(self.columns.layout)
@@ -80,7 +78,7 @@ class SourceChooser(qt.QWidget):
             self.form.switch_on([name], kind == name, hide=True)
         self._columns_box.setVisible(kind == "table")
         self._reader.cancel()
-        self._typing.start(_TYPING_MS)
+        self._typing.start()
         self._show(None)
 
     def cleanup(self) -> None:

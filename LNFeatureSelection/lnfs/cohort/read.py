@@ -16,7 +16,7 @@ from lnfs.errors import InputError
 from lnfs.files import PathLike
 from lnfs.tables.identity import class_column, mask_value_column, patient_column
 from lnfs.tables.options import InputOptions
-from lnfs.tables.roles import Role, is_pyradiomics
+from lnfs.tables.roles import Role, is_mask_value, is_pyradiomics
 from lnfs.tables.sheet import Sheet, frame_sheet, is_frame, read_sheet
 from lnfs.tables.words import listed, looks_like_number, name_key, plain_number
 
@@ -24,7 +24,6 @@ COHORT_TABLE = "cohort.csv"
 SYNTHETIC_MARK = "SYNTHETIC.txt"
 _TABLES = (COHORT_TABLE, "cohort.xlsx", "cohort.tsv")
 _FILE_ROLES: tuple[Role, ...] = ("image", "segmentation")
-_NODE = ("value", "labelid", "masklabel", "segmentlabel", "roilabel", "lnlabel", "nodelabel")
 _SEGMENT = ("segment", "segmentid", "segmentname", "maskvalue", "labelvalue")
 
 
@@ -115,7 +114,7 @@ def cohort_in(sheet: Sheet, options: InputOptions, *, check_files: bool = True) 
     if names["segment"] and names["segment"] == mask_value_column(sheet):
         segments = tuple(plain_number(cell) or "1" for cell in segments)  # 1 is pyradiomics' default
     others = [name for name in sheet.header if name not in names.values()]
-    naming = [name for name in others if sheet.roles.get(name) == "node" or name_key(name) in _NODE]
+    naming = [name for name in others if sheet.roles.get(name) == "node" or is_mask_value(name)]
     nodes = next((sheet.columns[name] for name in naming if any(sheet.columns[name])), ("",) * len(sheet.rows))
     entries, unsegmented = [], []
     for row, mask in enumerate(cells["segmentation"]):

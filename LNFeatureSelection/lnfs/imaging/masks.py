@@ -87,14 +87,19 @@ def _read_label_map(path: Path, image: sitk.Image) -> list[Segment]:
 
 
 def _check_geometry_kept(path: Path, mask: sitk.Image, image: sitk.Image) -> None:
-    """Refuse a mask saved from a bare array. Its default geometry may fall within the scan, on other tissue."""
+    """Refuse a mask saved from a bare array, which may fall within the scan, on other tissue."""
     own, scan = Grid.of(mask), Grid.of(image)
-    bare = not own.origin.any() and (own.spacing == 1).all()
-    if bare and sorted(mask.GetSize()) == sorted(image.GetSize()) and not np.allclose(scan.spacing, 1, atol=1e-3):
+    bare = not own.origin.any() and sorted(mask.GetSize()) == sorted(image.GetSize())
+    if bare and np.linalg.norm(_centre(own, mask) - _centre(scan, image)) > scan.spacing.max():
         raise InputError(
-            f"{path}: has as many voxels as the image, but has lost its geometry: origin 0 and spacing 1, against "
-            f"{scan.origin.round(2).tolist()} and {scan.spacing.round(3).tolist()}. Save it with the image's geometry."
+            f"{path}: has as many voxels as the image, but has lost its geometry: origin 0 and spacing "
+            f"{own.spacing.round(3).tolist()}, against {scan.origin.round(2).tolist()} and "
+            f"{scan.spacing.round(3).tolist()}. Save it with the image's geometry."
         )
+
+
+def _centre(grid: Grid, image: sitk.Image) -> NDArray[np.float64]:
+    return grid.origin + grid.direction @ (grid.spacing * (np.array(image.GetSize()[:3]) - 1) / 2)
 
 
 def _not_labels(rows: NDArray[Any], size: int, declared: bool) -> str:

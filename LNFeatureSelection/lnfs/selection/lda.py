@@ -34,7 +34,7 @@ def solve_covariance(residuals: Floats, right: Floats) -> Floats:
     """``inverse(residuals.T @ residuals + ridge) @ right``, through the smaller of the two Gram matrices."""
     rows, width = residuals.shape
     if width <= rows:
-        return np.linalg.solve(with_ridge(residuals.T @ residuals), right)
+        return np.asarray(np.linalg.solve(with_ridge(residuals.T @ residuals), right), np.float64)
     within: Floats = residuals.T @ np.linalg.solve(with_ridge(residuals @ residuals.T), residuals @ right)
     return (right - within) / RIDGE
 

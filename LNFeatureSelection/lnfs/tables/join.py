@@ -8,9 +8,9 @@ from lnfs.errors import InputError
 from lnfs.tables.feature_table import Exclusion
 from lnfs.tables.identity import class_column, mask_value_column, patient_column
 from lnfs.tables.options import InputOptions
-from lnfs.tables.roles import is_pyradiomics, is_unnamed
+from lnfs.tables.roles import is_mask_value, is_pyradiomics, is_unnamed
 from lnfs.tables.sheet import Sheet
-from lnfs.tables.words import counted, identifier_key, listed, name_key
+from lnfs.tables.words import counted, identifier_key, listed, name_key, plain_number
 
 Key = tuple[str, ...]
 
@@ -28,6 +28,7 @@ class Joined:
 
 def join_classes(sheet: Sheet, second: Sheet, options: InputOptions) -> Joined:
     """Give each row of ``sheet`` the cells of its row in ``second``."""
+    second = _with_node_column(second, sheet, options)
     source = class_column(second, options.class_column)
     if source is None:
         raise InputError(
@@ -78,6 +79,21 @@ def join_classes(sheet: Sheet, second: Sheet, options: InputOptions) -> Joined:
         excluded,
         tuple(notes),
     )
+
+
+def _with_node_column(second: Sheet, sheet: Sheet, options: InputOptions) -> Sheet:
+    """``second`` with its column of mask values called ``node``. Ignoring it would label all of a patient's nodes."""
+    own = set(map(name_key, sheet.header))
+    found = [
+        name
+        for name, cells in second.columns.items()
+        if is_mask_value(name) or (name_key(name) == "label" and len(second.having("class")) > 1)
+        if name_key(name) not in own and not _is(name, options.class_column)
+        if all(cell.isdecimal() and cell != "0" for cell in map(plain_number, cells))
+    ]
+    if len(found) != 1 or "node" in second.roles.values() or not sheet.having("node"):
+        return second
+    return replace(second, header=tuple("node" if name == found[0] else name for name in second.header))
 
 
 def _is(name: str, wanted: str | None) -> bool:

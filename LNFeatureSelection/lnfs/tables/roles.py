@@ -43,6 +43,11 @@ def role_of(name: str) -> Role | None:
     return _ROLES[str(match.lastgroup)] if match else None
 
 
+def is_mask_value(name: str) -> bool:
+    """Whether, in a table that lists nodes but not their features, a column of this name picks a mask's segment."""
+    return re.fullmatch("(mask|label)?value|labelid|(mask|segment|roi|ln|node)label", name_key(name)) is not None
+
+
 def is_unnamed(name: str) -> bool:
     """Whether the column has no name, or one that pandas or R made up for it."""
     return re.fullmatch(r"|unnamed: ?\d+(\.\d+)?|\.\.\.\d+", name, re.IGNORECASE) is not None

@@ -124,6 +124,7 @@ def _drawn(plot):
 
 
 def results():
+    pause(0.15)
     shown = section("results")
     if not shown.headline.visible:
         return None
@@ -153,6 +154,7 @@ def choose_target(name):
 def click_selector(name):
     ranking = section("results").ranking
     click_row(ranking, [cells[0] for cells in ranking.rows].index(name))
+    pause(0.1)
 
 
 def _turn_to(page):

@@ -44,7 +44,9 @@ def click_to_plot(preset):
     clicked = time.perf_counter() - start
     stall = _wait(lambda: section("results").boxplot.path or logic().runner.job.error)
     assert section("results").boxplot.path, logic().runner.job.error
-    return time.perf_counter() - start, max(stall, clicked)
+    seconds = time.perf_counter() - start
+    afterwards = _wait(lambda: time.perf_counter() > start + seconds + 0.5)
+    return seconds, max(clicked, stall, afterwards)
 
 
 def click_to_distribution(index):

@@ -64,3 +64,9 @@ def test_another_column_tells_nodes_apart_where_identifiers_do_not(tmp_path):
 )
 def test_a_doubtful_join_is_refused(tmp_path, features, classes, message):
     assert message in refusal(join, tmp_path, features, classes, independent_rows=True)
+
+
+@pytest.mark.parametrize("column", ["Value", "mask value", "Label"])
+def test_a_mask_value_in_the_second_table_picks_its_node(tmp_path, column):
+    classes = write(tmp_path, f"patient,{column},class\na,2,ecs\n", "classes.csv")
+    assert load(tmp_path, "patient,node,x\na,1,0.5\na,2,1.5\n", classes=classes).classes == ("", "ecs")

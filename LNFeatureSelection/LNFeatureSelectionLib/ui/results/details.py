@@ -6,7 +6,7 @@ import qt
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
-from LNFeatureSelectionLib.ui.controls import Label, set_tip
+from LNFeatureSelectionLib.ui.controls import Label, delayed, set_tip
 from LNFeatureSelectionLib.ui.errors import showing_errors
 from LNFeatureSelectionLib.ui.results.picture import Picture, Plot
 from LNFeatureSelectionLib.ui.results.ranking import number, short_name, with_interval
@@ -15,6 +15,7 @@ from lnfs.radiomics.names import describe_feature, readable_name
 from lnfs.runs.folder import Row, Run
 
 _MOST_ROWS = 200
+_FILL_MS = 20  # after the plot and the ranking are on the screen
 
 
 def _often(count: int, out_of: int) -> str:
@@ -61,6 +62,7 @@ class Details(qt.QWidget):
         tip = _("On held-out patients. Leads are paired differences in balanced accuracy, with 95% intervals.")
         self.evidence, self.curve = Table([_("Measure"), _("Value")], tip, max_rows=12), Picture()
         self.tabs = qt.QTabBar()
+        self._filling = delayed(_FILL_MS, lambda: self._fill(self.tabs.currentIndex))
         set_tip(self.tabs, _("What to show of the chosen selector."))
         layout = qt.QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -89,7 +91,7 @@ class Details(qt.QWidget):
         self._subject, self._filled = (run, target, selector), set()
         for index in (1, 2):
             self.tabs.setTabEnabled(index, run.held_out)
-        self._fill(self.tabs.currentIndex)
+        self._filling.start()
 
     def _turn_to(self, shown: int) -> None:
         for index, page in enumerate(self._pages):

@@ -8,7 +8,7 @@ import slicer
 from slicer.i18n import tr as _
 
 from LNFeatureSelectionLib.logic import Logic
-from LNFeatureSelectionLib.ui.controls import Button, Label, Section, embolden, fold, is_dark, row, set_tip
+from LNFeatureSelectionLib.ui.controls import Button, Label, Section, delayed, embolden, fold, is_dark, row, set_tip
 from LNFeatureSelectionLib.ui.errors import confirm, showing_errors
 from LNFeatureSelectionLib.ui.form import combo_box
 from LNFeatureSelectionLib.ui.paths import ask_where_to_save
@@ -21,6 +21,8 @@ from lnfs.extraction.notes import VOXEL_SIZES_DIFFER
 from lnfs.radiomics.settings import ExtractionSettings
 from lnfs.runs.folder import Run
 from lnfs.tables.words import counted
+
+_LABEL_CHECK_MS = 60
 
 
 def _headline(run: Run) -> str:
@@ -68,6 +70,8 @@ class ResultsSection(Section):
         tip = _("Select features with this selector on all nodes, and save the classifier for use on new scans.")
         self.freeze = Button(_("Freeze signature…"), tip, self._freeze)
         self.status = Status(logic.runner, "fit")
+        # The first check reads the run's features, which the plot need not wait for.
+        self._label_check = delayed(_LABEL_CHECK_MS, lambda: self.warning.say(logic.outdated()))
         self._arrange()
         self.target.connect("activated(int)", self._choose_target)
         self.ranking.chosen.connect(self._choose_selector)
@@ -85,6 +89,7 @@ class ResultsSection(Section):
     def exit(self) -> None:
         """Stop drawing."""
         self._entered = False
+        self._label_check.stop()
         slicer.app.disconnect("paletteChanged(QPalette)", self._follow_theme)
 
     def cleanup(self) -> None:
@@ -99,6 +104,7 @@ class ResultsSection(Section):
             self._clear_plots()
         if self._entered and run is not self._shown:
             self._shown = run
+            self.warning.say("")
             with showing_errors():
                 self._content.hide()  # and it stays so if the run's files turn out to be damaged
                 if run:
@@ -170,8 +176,9 @@ class ResultsSection(Section):
         self.files.refresh()
         self.freeze.block(busy_reason(runner))
         self.resample.block(busy_reason(runner))
+        self._label_check.stop()
         if run is None or run.finished:
-            self.warning.say(self._logic.outdated())
+            self._label_check.start()
         elif runner.busy and runner.name == "benchmark":
             self.warning.say(_("Still running. Selectors appear here as they finish."))
         else:
