@@ -41,6 +41,7 @@ def wait_until(condition, timeout=200):
 
 
 def pause(seconds):
+    slicer.app.processEvents()  # what is already waiting may take longer than the pause
     end = time.monotonic() + seconds
     wait_until(lambda: time.monotonic() > end)
 

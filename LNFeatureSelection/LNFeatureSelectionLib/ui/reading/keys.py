@@ -45,7 +45,8 @@ class Keys:
     def rest(self) -> None:
         """Pass over the keys that were pressed while a scan was loading: they were meant for no node on show."""
         self._resting = True
-        qt.QTimer.singleShot(0, self._wake)
+        # Timers come before waiting keys, so it takes a second round of events to be rid of them.
+        qt.QTimer.singleShot(0, lambda: qt.QTimer.singleShot(0, self._wake))
 
     def cleanup(self) -> None:
         """Remove the shortcuts from the window."""
@@ -54,7 +55,6 @@ class Keys:
             self._shortcuts.popitem()[1].deleteLater()
 
     def _wake(self) -> None:
-        slicer.app.processEvents()  # timers come before waiting keys
         self._resting = False
 
     def _act(self, key: str) -> None:
