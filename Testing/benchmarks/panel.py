@@ -22,7 +22,8 @@ def rows():
         ours, bare = map(min, zip(*pairs, strict=True))
         work = f"quick preset, click to plot, features cached; importing {', '.join(libraries)}"
         yield work, f"{ours:.2f} s", f"{bare:.2f} s", f"{ours / bare:.1f}", "at most 3"
-        yield "click on a feature to its plot", f"{min(map(timing.click_to_distribution, range(3))):.2f} s", "", "", ""
+        first, *later = map(timing.click_to_distribution, range(4))
+        yield "click on a feature to its plot", f"{first:.2f} s, the next ones {max(later):.2f} s", "", "", ""
         seconds, stall = timing.click_to_plot("paper")
         yield "paper line-up, click to plot", f"{seconds:.1f} s", "", "", ""
         yield "longest stall of the application during that run", f"{1000 * stall:.0f} ms", "", "", "at most 100 ms"

@@ -10,7 +10,6 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import RFE, RFECV
 from sklearn.linear_model import lars_path_gram
 from sklearn.model_selection import StratifiedGroupKFold
-from sklearn.preprocessing import scale
 
 warnings.filterwarnings("ignore", module="sklearn")
 
@@ -32,7 +31,7 @@ def sda(values, y, size, steps=500):
     """The elastic net by LARS on the Gram matrix: the features, and the fewest steps that find them."""
     z = (values - values.mean(axis=0)) / values.std(axis=0)
     gram = z.T @ z + 0.05 * len(z) * np.eye(z.shape[1])
-    path = lars_path_gram(scale(y * 1.0) @ z, gram, n_samples=len(z), method="lasso", max_iter=steps)[2]
+    path = lars_path_gram((y - y.mean()) / y.std() @ z, gram, n_samples=len(z), method="lasso", max_iter=steps)[2]
     between = np.abs(path[:, 1:] + path[:, :-1]) > 1e-14
     sizes = between.sum(axis=0)
     step = np.append(np.flatnonzero((sizes[:-1] == size) & (sizes[1:] > size)), len(sizes) - 1)[0]

@@ -5,9 +5,12 @@ import peers
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
-from workloads import arrays, demo_table, timed, wide_table
+from workloads import arrays, demo_table, in_turn, timed, wide_table
 
 from lnfs import make_selector
+from lnfs.selection.names import parse_selector
+from lnfs.selection.phase import Tuning
+from lnfs.selection.training import TrainingSet
 
 
 def ours(name, values, y, groups=None, seed=0):
@@ -19,7 +22,7 @@ def fitness(z, y, columns):
 
 
 def row(work, mine, theirs, target, my_note="", their_note=""):
-    return work, f"{mine * 1e3:.3g} ms{my_note}", f"{theirs * 1e3:,.1f} ms{their_note}", f"{theirs / mine:,.1f}", target
+    return work, f"{mine * 1e3:.3g} ms{my_note}", f"{theirs * 1e3:,.2f} ms{their_note}", f"{theirs / mine:,.1f}", target
 
 
 def genetic(values, y):
@@ -40,10 +43,15 @@ def elimination(values, y, groups):
 
 def sparse(values, y, size):
     expected, steps = peers.sda(values, y, size)
-    mine, found = timed(lambda: ours(f"SDA{size}", values, y), 50)
-    theirs = timed(lambda: peers.sda(values, y, size, steps), 50)[0]
-    same = ", same set" if np.array_equal(found, expected) else ", ANOTHER SET"
-    return row(f"SDA{size}, 252 × 107; lars_path_gram, told where to stop", mine, theirs, "2", same)
+    chain, groups = parse_selector(f"SDA{size}"), np.arange(len(y))
+    ways = {
+        "in a run": lambda: chain.select(TrainingSet.prepare(values, y, groups), [0], Tuning()).scaling.columns,
+        "as an estimator": lambda: ours(chain.name, values, y),
+    }
+    for way, select in ways.items():
+        times = in_turn([select, lambda: peers.sda(values, y, size, steps)], 300)
+        same = ", same set" if np.array_equal(select(), expected) else ", ANOTHER SET"
+        yield row(f"SDA{size} {way}, 252 × 107; lars_path_gram, told where to stop", *times, "2", same)
 
 
 def rows():
@@ -51,7 +59,8 @@ def rows():
     wide = wide_table().values[:250]
     wide = wide[:, np.ptp(wide, axis=0) > 0][:, :1000]
     with threadpool_limits(1):
-        yield from (sparse(values, y, size) for size in (10, 51))
+        for size in (10, 51):
+            yield from sparse(values, y, size)
         yield from elimination(values, y, groups)
         yield from elimination(wide, y[:250], groups[:250])
         yield genetic(values, y)

@@ -3,7 +3,8 @@
 import sys
 from importlib import import_module
 
-PARTS = ("selection", "whole_runs", "node_extraction", "scan_extraction", "table_reading", "report_writing")
+PARTS = ("selection", "whole_runs", "node_extraction", "scan_extraction", "cohort_extraction", "table_reading")
+PARTS += ("report_writing", "panel", "reading_room")  # the last two need Slicer
 
 if __name__ == "__main__":
     print("| Work; peer | Ours | Peer | Ratio | Target |\n|---|---|---|---|---|")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import peers
@@ -12,22 +13,26 @@ import psutil
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
-from workloads import FOLDER, arrays, demo_cohort, demo_table, long_table, timed, wide_table
+from workloads import FOLDER, arrays, demo_cohort, demo_table, in_turn, long_table, timed, wide_table
 
 import lnfs
 from lnfs.tables.write import write_feature_table
 
 OUT = FOLDER / "run"
-QUICK_LIBRARIES = "numpy, joblib, matplotlib.figure, matplotlib.backends.backend_agg, jinja2, filelock, tqdm"
+# What the preset loads on a cohort. With cached features it does without SimpleITK and joblib.
+QUICK_LIBRARIES = "numpy.random, SimpleITK, joblib, matplotlib.backends.backend_agg, jinja2, filelock, tqdm"
+
+
+def _command(source, *options):
+    return [sys.executable, "-m", "lnfs", "benchmark", source, "--out", OUT, "--overwrite", *options]
 
 
 def benchmark(source, *options):
     """Seconds, and the peak memory in MB of the largest process."""
     if isinstance(source, lnfs.FeatureTable):
         write_feature_table(source, source := FOLDER / "features.csv")
-    command = [sys.executable, "-m", "lnfs", "benchmark", source, "--out", OUT, "--overwrite", *options]
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(_command(source, *options), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, *(member.memory_info().rss for member in (process, *process.children())))
@@ -74,8 +79,8 @@ def line_up(seconds):
 
 def quick():
     demo_table()  # fills the cache
-    mine = min(benchmark(demo_cohort(), "--selectors=quick")[0] for _ in range(3))
-    bare = timed(lambda: subprocess.run([sys.executable, "-c", f"import {QUICK_LIBRARIES}"], check=True), 3)[0]
+    commands = _command(demo_cohort(), "--selectors=quick"), [sys.executable, "-c", f"import {QUICK_LIBRARIES}"]
+    mine, bare = in_turn([partial(subprocess.run, each, check=True, capture_output=True) for each in commands], 7)
     return (
         "quick preset, features cached; importing its libraries",
         f"{mine:.2f} s",
@@ -87,8 +92,7 @@ def quick():
 
 def rows():
     yield quick()
-    single = benchmark(demo_table(), "--jobs=1")[0]
-    pair = benchmark(demo_table(), "--jobs=2")[0]
+    single, pair = in_turn([partial(benchmark, demo_table(), f"--jobs={jobs}") for jobs in (1, 2)], 3)
     yield "line-up on two workers; on one", f"{pair:.1f} s", f"{single:.1f} s", f"{single / pair:.2f}", "1.7"
     seconds, memory = benchmark(demo_table())
     yield line_up(seconds)

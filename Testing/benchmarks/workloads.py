@@ -27,6 +27,11 @@ def timed(work, repeats=1):
     return min(times), result
 
 
+def in_turn(works, rounds):
+    """The shortest time of each. They take turns, so that a slow spell of the machine falls on all alike."""
+    return np.min([[timed(work)[0] for work in works] for _ in range(rounds)], axis=0)
+
+
 @cache
 def demo_cohort():
     return make_demo(FOLDER / "cohort")

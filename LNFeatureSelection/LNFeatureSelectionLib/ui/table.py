@@ -52,6 +52,8 @@ class Table(qt.QTableWidget):
         before, self.rows = self.rows, [tuple(cells) for cells in rows]
         self.setRowCount(len(self.rows))
         for index, cells in enumerate(self.rows):
+            if index < len(before) and cells == before[index]:
+                continue
             for column, text in enumerate(cells):
                 if index >= len(before):
                     self.setItem(index, column, qt.QTableWidgetItem(text))

@@ -4,6 +4,7 @@ import hashlib
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ def benchmark(argv: list[str], run_folder: str, pictures: str, dark: bool | None
 
     command(argv, progress)
     if dark is not None:
-        draw(run_folder, pictures, "boxplot", open_run(run_folder).targets[0], dark, progress)
+        draw(run_folder, pictures, "boxplot", open_run(run_folder).targets[:1], dark, progress)
 
 
 def picture_path(pictures: PathLike, kind: str, subject: str, dark: bool) -> Path:
@@ -36,17 +37,17 @@ def picture_path(pictures: PathLike, kind: str, subject: str, dark: bool) -> Pat
     return Path(pictures, hashlib.sha256(ascii((kind, subject, dark)).encode()).hexdigest()[:16] + ".png")
 
 
-def draw(run_folder: str, pictures: str, kind: str, subject: str, dark: bool, progress: Progress) -> None:
-    """Draw, to the panel's size, the ``boxplot`` of a target or the ``distribution`` of a feature."""
+def draw(run_folder: str, pictures: str, kind: str, subjects: list[str], dark: bool, progress: Progress) -> None:
+    """Draw, to the panel's size, the ``boxplot`` of each target or the ``distribution`` of each feature."""
     from lnfs.report import draw_boxplot, draw_distribution
     from lnfs.runs.folder import open_run
 
     run = open_run(run_folder)
-    if kind == "boxplot":
-        canvas = draw_boxplot(run, subject, width=_PANEL_INCHES, dark=dark)
-    else:
-        canvas = draw_distribution(run.features(), subject, width=_PANEL_INCHES, dark=dark)
-    canvas.save(picture_path(pictures, kind, subject, dark), dpi=round(_PANEL_PIXELS / _PANEL_INCHES))
+    plot = partial(draw_boxplot, run) if kind == "boxplot" else partial(draw_distribution, run.features())
+    for done, subject in enumerate(subjects, 1):
+        canvas = plot(subject, width=_PANEL_INCHES, dark=dark)
+        canvas.save(picture_path(pictures, kind, subject, dark), dpi=round(_PANEL_PIXELS / _PANEL_INCHES))
+        progress(subject, done, len(subjects))
 
 
 def survey(source: str, options: dict[str, Any], progress: Progress) -> dict[str, Any]:

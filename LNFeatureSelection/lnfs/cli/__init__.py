@@ -1,6 +1,8 @@
 """The ``lnfs`` command. Each sub-command is a module with ``add_arguments(parser)`` and ``run(args, progress)``."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -37,6 +39,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None, progress: Progress | None = None) -> int:
     """Run a command and return its exit status: 0 done, 2 bad input or a file that cannot be used, 130 interrupted."""
+    if argv is None:  # the process ends with the command, and need not collect its libraries' objects
+        atexit.register(gc.freeze)
     try:
         with Bars() as bars:
             args = _parse(sys.argv[1:] if argv is None else argv)

@@ -49,9 +49,7 @@ def choose_engine(settings: ExtractionSettings) -> str:
     """``pyradiomics`` or ``builtin``, or an InputError if the settings need a pyradiomics that is not there."""
     if settings.engine != "builtin" and _has_pyradiomics():
         return "pyradiomics"
-    missing = (
-        'pyradiomics cannot be imported here. Install it with pip install "lnfs[pyradiomics]" (needs a C compiler)'
-    )
+    missing = "pyradiomics cannot be imported here. Install it with pip install pyradiomics-bhklab (needs a C compiler)"
     if settings.engine == "pyradiomics":
         raise InputError(f"{missing}, or use the built-in engine, which gives the same values.")
     if lacking := settings.needs_pyradiomics:

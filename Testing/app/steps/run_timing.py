@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import qt
 
-from app.steps.common import click, click_row, logic, open_module, section
+from app.steps.common import click, click_row, logic, open_module, pause, section
 from app.steps.run import choose_preset
 from LNFeatureSelectionLib import dependencies
 
@@ -51,6 +51,7 @@ def click_to_plot(preset):
 
 def click_to_distribution(index):
     details = section("results").details
+    pause(1)  # the reader looks at the last plot
     start = time.perf_counter()
     click_row(details.features, index)
     _wait(lambda: details.distribution.path)

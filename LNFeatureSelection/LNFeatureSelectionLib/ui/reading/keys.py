@@ -35,7 +35,8 @@ class Keys:
     def bind(self, actions: Mapping[str, Callable[[], object]]) -> None:
         """Let these keys, and no others, act."""
         self._actions = actions
-        for key in actions.keys() - self._shortcuts.keys() if slicer.util.mainWindow() else ():
+        new = actions.keys() - self._shortcuts.keys()
+        for key in new if new and slicer.util.mainWindow() else ():
             shortcut = self._shortcuts[key] = qt.QShortcut(qt.QKeySequence(key), slicer.util.mainWindow())
             shortcut.autoRepeat = False  # a key held down would label nodes unseen
             shortcut.connect("activated()", partial(self._act, key))

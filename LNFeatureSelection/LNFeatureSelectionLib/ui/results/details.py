@@ -15,6 +15,7 @@ from lnfs.radiomics.names import describe_feature, readable_name
 from lnfs.runs.folder import Row, Run
 
 _MOST_ROWS = 200
+_DRAWN_AHEAD = 12
 _FILL_MS = 20  # after the plot and the ranking are on the screen
 
 
@@ -128,4 +129,5 @@ class Details(qt.QWidget):
             line = _("Chosen {count} times, counting the near-duplicates that took its place: {others}.")
             lines.append(line.format(count=count, others=", ".join(others)))
         self.meaning.say("\n".join(lines))
-        self.distribution.plot(feature["feature"])
+        following = (self._features[index:] + self._features[:index])[:_DRAWN_AHEAD]
+        self.distribution.plot(feature["feature"], upcoming=[each["feature"] for each in following])

@@ -1,5 +1,6 @@
 """A plot that fits the panel's width and can be enlarged."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import qt
@@ -88,30 +89,36 @@ class Plot(Picture):
         self._logic, self._kind, self._subject = logic, kind, ""
         self._wanted: Path | None = None
         self._drawer = Runner()
-        self._drawer.changed.connect(self._show_failure)
+        self._drawer.changed.connect(self._show_drawn)
 
-    def plot(self, subject: str, large: Path | None = None) -> None:
-        """Show the plot of a target or a feature; with empty text, none. ``large`` stands in if it cannot be drawn."""
+    def plot(self, subject: str, large: Path | None = None, upcoming: Sequence[str] = ()) -> None:
+        """Show the plot of a target or a feature; with empty text, none. ``large`` stands in if it cannot be drawn.
+
+        Starting a process takes far longer than drawing, so one that has to start also draws ``upcoming``.
+        """
         self._subject, self.large = subject, large
         run, pictures, dark = self._logic.run, self._logic.pictures, is_dark()
         path = tasks.picture_path(pictures, self._kind, subject, dark) if subject and run else None
         if path == self._wanted:
             return
         self._wanted = path
-        self._drawer.cancel()
         if run and path and not path.exists():
             self.show_text(_("Drawing…"))
-            job = Job(tasks.draw, run.folder, pictures, self._kind, subject, dark)
-            self._drawer.start("draw", job, lambda _result: self.show_file(path))
+            job = Job(tasks.draw, run.folder, pictures, self._kind, list(dict.fromkeys([subject, *upcoming])), dark)
+            self._drawer.start("draw", job, lambda _result: None)
         else:
             self.show_file(path)
+        if not path:
+            self._drawer.cancel()
 
     def redraw(self) -> None:
         """Follow a change of theme."""
         self.plot(self._subject, self.large)
 
-    def _show_failure(self) -> None:
-        if (job := self._drawer.job) and job.error:
+    def _show_drawn(self) -> None:
+        if self._wanted and self._wanted.exists():
+            self.show_file(self._wanted)
+        elif self._wanted and (job := self._drawer.job) and job.error:
             self._wanted = None
             if self.large and self.large.is_file():
                 self.show_file(self.large)

@@ -147,7 +147,7 @@ class ResultsSection(Section):
     def _show_target(self, run: Run) -> None:
         target = self.target.currentText
         self.verdict.say(run.verdict(target))
-        self.boxplot.plot(target if run.finished else "", run.plot("boxplot", target))
+        self.boxplot.plot(target if run.finished else "", run.plot("boxplot", target), run.targets)
         self.ranking.show_target(run, target)
         self._selector_part.setVisible(run.finished)
         self._show_selector(run, run.shortlist(target) if run.finished else "")
