@@ -78,6 +78,7 @@ def test_every_control_has_a_tooltip(app, opened):
 def test_one_click_fills_plot_and_tables(ran):
     assert "pathologic: 28 nodes of 6 patients" in ran["readiness"]
     assert ran["headline"].startswith("Synthetic data: 54 nodes of 6 patients, 107 features.")
+    assert ran["in_view"]
     assert ran["plot"] > 250
     assert {cells[0] for cells in ran["ranking"]} == {*PRESETS["quick"], "volume alone", "short axis over 10 mm"}
     assert ran["features"]

@@ -126,6 +126,14 @@ def test_continue_opens_the_last_study_and_outlasts_closing_the_scene(app, reade
     assert reader.shown()["classes"][:3] == ["pathologic", "ecs", ""]
 
 
+def test_keys_still_label_when_the_last_button_pressed_turns_grey(app, reader):
+    app.run("[room.set_class('ecs', node) for node in room.nodes()[:-1]]; room.open_scan(room.scans()[-2])")
+    reader.push("study", "next")
+    reader.press("P")
+    shown = reader.shown()
+    assert (shown["classes"][-1], shown["worklist"][-1][0]) == ("pathologic", "synthetic-04")
+
+
 def test_a_prediction_stands_beside_the_readers_class_and_changes_no_file(app, reader, tmp_path):
     reader.press("N")
     before = contents(tmp_path / "study")

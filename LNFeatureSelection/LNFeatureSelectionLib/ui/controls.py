@@ -43,7 +43,11 @@ def is_dark() -> bool:
 
 
 class Button(qt.QPushButton):
-    """A button that shows its action's errors and, while disabled, says why in its tooltip."""
+    """A button that shows its action's errors and, while disabled, says why in its tooltip.
+
+    It drops the keyboard focus before it is disabled or hidden. Qt would pass it to the next control, scroll there,
+    and so type the reader's next class key into a text field.
+    """
 
     def __init__(self, text: str, tip: str, action: Callable[[], object]) -> None:
         super().__init__()
@@ -57,8 +61,13 @@ class Button(qt.QPushButton):
     def block(self, reason: str) -> None:
         """Disable the button for ``reason``; empty text enables it."""
         self.reason = reason
+        if reason:
+            self.clearFocus()
         self.enabled = not reason
         set_tip(self, reason or self._tip)
+
+    def hideEvent(self, _event: qt.QHideEvent) -> None:
+        self.clearFocus()
 
     def _act(self) -> None:
         with showing_errors():

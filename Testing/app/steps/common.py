@@ -50,6 +50,8 @@ def click(widget, point=None):
     """Send a press and a release of the mouse to ``widget``, which must be on show and enabled."""
     assert widget.visible, "the control is hidden"
     assert widget.enabled, f"the control is disabled: {widget.toolTip}"
+    if widget.focusPolicy & qt.Qt.ClickFocus:  # Qt does this for real clicks only
+        widget.setFocus(qt.Qt.MouseFocusReason)
     point = qt.QPointF(point or widget.rect.center())
     for kind, held in ((qt.QEvent.MouseButtonPress, qt.Qt.LeftButton), (qt.QEvent.MouseButtonRelease, qt.Qt.NoButton)):
         qt.QApplication.sendEvent(widget, qt.QMouseEvent(kind, point, qt.Qt.LeftButton, held, qt.Qt.NoModifier))

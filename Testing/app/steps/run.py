@@ -102,9 +102,14 @@ def press_run(button="start"):
             rows.add(len(ranking.rows) * ranking.visible)
         return not logic().runner.busy
 
+    slicer.util.findChild(slicer.util.mainWindow(), "ModulePanel").findChild("QScrollArea").ensureWidgetVisible(
+        run.start
+    )
     click(run.start if button == "start" else section("results").resample)
     wait_until(watch)
-    return {"stages": list(stages), "rows": sorted(rows)}
+    pause(0.1)
+    in_view = not section("results").headline.visibleRegion().isEmpty()
+    return {"stages": list(stages), "rows": sorted(rows), "in_view": in_view}
 
 
 def start_a_long_run():

@@ -146,7 +146,7 @@ class StudySection(Section):
         self._editing = scan
 
     def _commit(self, field: qt.QLineEdit, change: Callable[[str, Scan | None], None]) -> None:
-        if field.modified:
+        if field.modified and self._editing in self._room.scans():
             field.modified = False
             with showing_errors():
                 change(field.text, self._editing)
