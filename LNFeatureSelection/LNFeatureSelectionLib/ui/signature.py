@@ -38,7 +38,8 @@ class SignatureSection(Section):
             "The probability is that of the positive class. ⚠ marks a node far outside the training range. "
             "Click a node to see it, and what each feature says."
         )
-        self.table = Table([""], tip, max_rows=10)
+        self.table = Table([_("Node"), _("Predicted"), _("Prob."), _("Labelled")], tip, max_rows=7)
+        self.table.verticalHeader().defaultSectionSize += self.fontMetrics().height()  # a title has two lines
         tip = _("What each feature adds to the node's score. Positive values speak for the positive class.")
         self.contributions = Table([_("Feature"), _("Contribution")], tip, max_rows=10)
         tip = _("Open the folder with predictions.csv and its summary.")
@@ -99,8 +100,7 @@ class SignatureSection(Section):
     def _show(self, predictions: SavedPredictions | None) -> None:
         self._shown = predictions
         self.summary.say(in_panel_words(predictions.summary) if predictions else "")
-        positive = self._logic.model.target.name if self._logic.model else ""
-        self.table.set_headers([_("Node"), _("Predicted"), f"P({positive})", _("Labelled")])
+        self.table.clearSelection()
         self.table.set_rows(
             [
                 (_title(node), node["predicted_class"], probability(node) + " ⚠" * far_off(node), node["class"])
@@ -155,7 +155,7 @@ class SignatureSection(Section):
 
 
 def _title(node: dict[str, str]) -> str:
-    return ", ".join(filter(None, (node["patient"], node["scan"], node["node"])))
+    return f"{node['patient']}\n{node['scan']} {node['node']}".strip()
 
 
 def _settings_form() -> Form:

@@ -13,6 +13,7 @@ from LNFeatureSelectionLib.reading.room import ReadingRoom
 from LNFeatureSelectionLib.reading.scene import scene_volumes
 from LNFeatureSelectionLib.ui.controls import Button, Label, Section, fold, row, set_tip
 from LNFeatureSelectionLib.ui.errors import showing_errors
+from LNFeatureSelectionLib.ui.form import combo_box
 from LNFeatureSelectionLib.ui.reading.criteria import criteria_box
 from LNFeatureSelectionLib.ui.reading.editor import Editor
 from LNFeatureSelectionLib.ui.reading.keys import Keys, class_keys
@@ -36,8 +37,7 @@ class LabelSection(Section):
         self.table = NodeTable(room)
         self.table.connect("cellDoubleClicked(int,int)", self._rename)
         self.details, self.faults = Label(), Label(warning=True)
-        self.volume = qt.QComboBox()
-        self.volume.sizeAdjustPolicy = qt.QComboBox.AdjustToMinimumContentsLengthWithIcon
+        self.volume = combo_box()
         set_tip(self.volume, _("The volume that the chosen node's segmentation was drawn on."))
         self.volume.connect("activated(int)", self._set_volume)
         self._volume_row = qt.QWidget()
