@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import minimize
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import RFE, SelectKBest, f_classif
 from sklearn.linear_model import ElasticNet, lars_path
@@ -237,6 +238,21 @@ def test_the_second_phase_searches_within_the_first():
 def test_anova_matches_scikit_learn():
     values, y = planted(width=40)
     assert chosen("ANOVA7", values, y) == SelectKBest(f_classif, k=7).fit(values, y).get_support(indices=True).tolist()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_lasso_keeps_the_largest_weights_of_a_general_optimiser(seed):
+    values, y = planted(width=20, seed=seed)
+    z = prepared(values, y).z
+    signed = np.column_stack([z, -z, np.ones(len(y))]) * np.where(y, 1, -1)[:, None]
+    share = 0.5 / np.where(y, y.sum(), (~y).sum())
+    penalty, weights = np.abs(share @ signed).max() / 2, np.zeros(20)
+    while np.count_nonzero(weights) < 6:
+        penalty /= 1.5
+        loss = lambda x, penalty=penalty: share @ np.logaddexp(0, -signed @ x) + penalty * x[:40].sum()  # noqa: E731
+        parts = minimize(loss, np.zeros(41), bounds=[(0, None)] * 40 + [(None, None)], tol=1e-12).x
+        weights = parts[:20] + parts[20:40]
+    assert chosen("LASSO6", values, y) == sorted(weights.argsort()[-6:])
 
 
 def test_mrmr_passes_over_a_copy_that_anova_takes():
