@@ -59,6 +59,13 @@ def test_the_command_line_gives_the_numbers_of_the_python_call(source, undisturb
     assert "Selecting features" in printed.err
 
 
+def test_a_name_that_the_output_cannot_encode_is_escaped(source, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = command("", source, "--out", tmp_path / "日本")
+    assert done.returncode == 0
+    assert r"\u65e5\u672c" in done.stdout
+
+
 def test_a_run_repeats_from_its_folder_unless_its_features_were_changed(undisturbed, tmp_path, capsys):
     assert main(["repeat", str(undisturbed.folder), "--out", str(tmp_path / "again"), "--jobs=1"]) == 0
     assert tables(tmp_path / "again") == tables(undisturbed.folder)

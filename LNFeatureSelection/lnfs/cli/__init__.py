@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -39,8 +40,10 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None, progress: Progress | None = None) -> int:
     """Run a command and return its exit status: 0 done, 2 bad input or a file that cannot be used, 130 interrupted."""
-    if argv is None:  # the process ends with the command, and need not collect its libraries' objects
-        atexit.register(gc.freeze)
+    if argv is None:  # the process is ours
+        atexit.register(gc.freeze)  # it need not collect its libraries' objects before it ends
+        if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, redirected output has a legacy encoding
+            sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with Bars() as bars:
             args = _parse(sys.argv[1:] if argv is None else argv)

@@ -52,7 +52,8 @@ def _size(findings: Findings, best: str, optimism: float) -> str:
         return f"{best} beats size alone {alone} by {_with_interval(lead)}."
     if lead.high < 0:
         return f"Size alone {alone} beats every selector."
-    return f"No selector is shown to beat size alone {alone}: the best differs by {_with_interval(lead, '+')}."
+    who = "the corrected best" if round(optimism, 2) else "the best"
+    return f"No selector is shown to beat size alone {alone}: {who} differs by {_with_interval(lead, '+')}."
 
 
 def judge(findings: Findings, selectors: list[str]) -> Verdict:
